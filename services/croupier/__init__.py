@@ -1,0 +1,1 @@
+"""Croupier: an event-sourced Texas Hold'em dealer and tournament service."""

@@ -1,0 +1,1 @@
+"""One module for each verb, named for it, with its click command as `command`."""

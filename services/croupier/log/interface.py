@@ -1,0 +1,90 @@
+"""What every log offers. One contract suite holds Kafka, SQLite and memory to it.
+
+Readers see committed records only. Whatever cannot reach the log raises `UnavailableError`.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from croupier.errors import UnavailableError
+from croupier.log.records import Record, Topic, Write
+
+
+class LeaseLostError(UnavailableError):
+    """The lease is void, and its last commit may or may not have happened.
+
+    Its holder closes it, forgets all state and takes a new one.
+    """
+
+
+class Poll(NamedTuple):
+    """What one poll of a lease brought, in the order to handle it."""
+
+    lost: Sequence[int]
+    """Partitions whose state must be forgotten. One may be gained again in the same poll."""
+    gained: Mapping[int, int]
+    """New partitions, each with the log's own note of the next command to read (0 if it has none).
+
+    The last owner can commit no more, and reads now see all that it did commit. A new partition
+    delivers no commands until `seek` is called.
+    """
+    commands: Sequence[Record]
+
+
+class Lease(Protocol):
+    """One dealer's exclusive right to answer the commands of some partitions."""
+
+    def poll(self, timeout_seconds: float) -> Poll:
+        """Wait for commands or a change of partitions. A batch has a bounded size."""
+
+    def seek(self, partition: int, offset: int) -> None:
+        """Deliver a gained partition's commands from this offset, or from the first one still kept."""
+
+    def commit(self, writes: Sequence[Write], positions: Mapping[int, int]) -> dict[tuple[Topic, int], int]:
+        """Write everything and note each partition's next command, all or nothing, and durably.
+
+        `positions` names every partition on whose behalf something is written, so it is never empty.
+        The commit fails with `LeaseLostError` unless all of them have been held since the last poll.
+        Returns the offset after the last record written, for each topic and partition written to.
+        """
+
+    def close(self) -> None:
+        """Hand the partitions over at once. Never raises."""
+
+
+class Follower(Protocol):
+    """Reads a topic as it grows, in order within each partition."""
+
+    def poll(self, timeout_seconds: float) -> Sequence[Record]: ...
+
+    def close(self) -> None: ...
+
+
+class Log(Protocol):
+    """A room's five topics, which share one partition count. Threads may share a log."""
+
+    @property
+    def partitions(self) -> int: ...
+
+    @property
+    def identity(self) -> str:
+        """Names this commands topic, so that a position from before a restore is not mistaken for ours."""
+
+    def partition_of(self, stream: str) -> int:
+        """Where a stream lives: murmur2 of its id, as Java's Kafka client has it."""
+
+    def append(self, writes: Sequence[Write]) -> None:
+        """Write outside any lease, in order within each partition. Durable on return."""
+
+    def ends(self, topic: Topic) -> dict[int, int]:
+        """For each partition, an offset above every record so far and not above any later one."""
+
+    def read(self, topic: Topic, starts: Mapping[int, int]) -> Iterator[Record]:
+        """Stream these partitions from these offsets to the ends that they had when called."""
+
+    def follow(self, topic: Topic, starts: Mapping[int, int]) -> Follower: ...
+
+    def lease(self) -> Lease:
+        """Join the room's dealers."""
+
+    def close(self) -> None: ...
