@@ -1,5 +1,6 @@
 """The topics of a room, and the records that are written to and read from them."""
 
+import time
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
@@ -7,7 +8,14 @@ from typing import NamedTuple
 MAX_RECORD_BYTES = 900_000
 """No value that Croupier writes is larger, which keeps records under Kafka's 1 MB default."""
 
+MAX_POLL_RECORDS = 1_000
+"""No poll brings more from one partition."""
+
 Headers = Sequence[tuple[str, bytes]]
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
 
 
 class Topic(StrEnum):
@@ -16,6 +24,11 @@ class Topic(StrEnum):
     CARDS = "cards"
     SNAPSHOTS = "snapshots"
     DEAD_LETTERS = "dead-letters"
+
+
+DAY_MS = 86_400_000
+RETENTION_MS = {Topic.COMMANDS: 7 * DAY_MS, Topic.CARDS: DAY_MS, Topic.DEAD_LETTERS: 7 * DAY_MS}
+"""How long records are kept. Events are kept for ever, and a snapshot until its key is written again."""
 
 
 class Write(NamedTuple):
