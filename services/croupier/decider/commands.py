@@ -1,0 +1,86 @@
+"""What every command has, and the operators' acts that both a table and a tournament take."""
+
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
+
+from croupier.decider.spellings import Id, Text, Time
+
+TOURNAMENT_TABLE_MARK = "~"
+"""A tournament's tables are named `m1~1`, `m1~2` and so on. No backend can take such a name first."""
+
+MAX_NEW_STREAM_LENGTH = 100
+
+
+def _free_to_open(stream: str) -> str:
+    if TOURNAMENT_TABLE_MARK in stream:
+        raise ValueError(f"must not contain {TOURNAMENT_TABLE_MARK}, which marks a tournament's tables")
+    if len(stream) > MAX_NEW_STREAM_LENGTH:
+        raise ValueError(f"must have at most {MAX_NEW_STREAM_LENGTH} characters")
+    return stream
+
+
+NewStreamId = Annotated[Id, AfterValidator(_free_to_open)]
+
+
+class Model(BaseModel):
+    """A command or a part of one. A misspelt field is an error, and is never passed over."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True)
+
+
+class Command(Model):
+    secret_fields: ClassVar[frozenset[str]] = frozenset()
+    """The fields that hold cards, and so stay out of the entry."""
+
+    type: str
+    id: Id
+    """Unique within the stream. Send a retry with the same `id` and content."""
+    expires: Time | None = None
+    """A command that reaches the log after this time is refused, unless it is a repeat."""
+
+    @property
+    def stream(self) -> str:
+        """The id of the table or tournament that is to decide."""
+        stream: str = getattr(self, "table", None) or getattr(self, "tournament", "")
+        return stream
+
+
+class OperatorsAct(Command):
+    by: Id
+    """Which operator acts."""
+    reason: Text
+    """Why. It stays in the log for ever, so it should name no person."""
+
+
+class _AtEitherStream(OperatorsAct):
+    table: Id | None = None
+    """The table, unless `tournament` is given."""
+    tournament: Id | None = None
+    """The tournament, unless `table` is given."""
+
+    @model_validator(mode="after")
+    def _one_stream(self) -> Self:
+        if (self.table is None) == (self.tournament is None):
+            raise ValueError("give either table or tournament")
+        return self
+
+
+class Pause(_AtEitherStream):
+    """Stop play and every clock."""
+
+    type: Literal["pause"] = "pause"
+
+
+class Resume(_AtEitherStream):
+    """Go on after a pause. The player to act gets their full time again."""
+
+    type: Literal["resume"] = "resume"
+
+
+class RemovePlayer(_AtEitherStream):
+    """Take a player from a table, with their chips credited, or out of a tournament."""
+
+    type: Literal["remove_player"] = "remove_player"
+    player: Id
+    """Who is removed."""

@@ -1,0 +1,40 @@
+"""The one event that touches a wallet."""
+
+from enum import StrEnum
+from typing import Literal
+
+from croupier.decider.events import Event, frozen
+
+
+class Direction(StrEnum):
+    """What happens to the player's wallet."""
+
+    DEBIT = "debit"
+    CREDIT = "credit"
+
+
+class MoneyReason(StrEnum):
+    """Why money moves. Later versions may add reasons."""
+
+    BUY_IN = "buy_in"
+    TOP_UP = "top_up"
+    CASH_OUT = "cash_out"
+
+
+@frozen
+class MoneyMoved(Event):
+    """A backend must now debit or credit a player's wallet, once."""
+
+    type: Literal["money_moved"] = "money_moved"
+    player: str
+    """Whose wallet."""
+    direction: Direction
+    """Whether it is debited or credited."""
+    amount: int
+    """In the currency's smallest unit, and never 0."""
+    currency: str
+    """The currency of the table or tournament."""
+    reason: MoneyReason
+    """What the money is for."""
+    cause: str | None
+    """The `id` of the command that asked for it, if one did."""

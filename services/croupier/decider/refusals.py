@@ -1,0 +1,57 @@
+"""Every reason for which a command can be refused. A code never changes its meaning."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Code(StrEnum):
+    # Any command
+    INVALID_COMMAND = "invalid_command"
+    UNKNOWN_COMMAND = "unknown_command"
+    ID_REUSED = "id_reused"
+    EXPIRED = "expired"
+    INTERNAL_ERROR = "internal_error"
+    ID_TAKEN = "id_taken"
+    UNKNOWN_TABLE = "unknown_table"
+    UNKNOWN_TOURNAMENT = "unknown_tournament"
+    UNKNOWN_PLAYER = "unknown_player"
+    TABLE_CLOSED = "table_closed"
+    TOURNAMENT_OVER = "tournament_over"
+    PAUSED = "paused"
+    NOT_PAUSED = "not_paused"
+    TOO_MANY_CHIPS = "too_many_chips"
+
+    # Betting
+    NO_HAND = "no_hand"
+    OUT_OF_TURN = "out_of_turn"
+    STALE_TURN = "stale_turn"
+    ILLEGAL_ACTION = "illegal_action"
+    ILLEGAL_AMOUNT = "illegal_amount"
+
+    # Seats
+    NO_SUCH_SEAT = "no_such_seat"
+    SEAT_TAKEN = "seat_taken"
+    TABLE_FULL = "table_full"
+    ALREADY_SEATED = "already_seated"
+    ALREADY_LEAVING = "already_leaving"
+    ALREADY_SITTING_OUT = "already_sitting_out"
+    NOT_SITTING_OUT = "not_sitting_out"
+    BUY_IN_OUT_OF_RANGE = "buy_in_out_of_range"
+    TOP_UP_PENDING = "top_up_pending"
+    STRADDLE_NOT_ALLOWED = "straddle_not_allowed"
+    TOURNAMENT_TABLE = "tournament_table"
+
+    # Dealing
+    HAND_IN_PROGRESS = "hand_in_progress"
+    NOT_ENOUGH_PLAYERS = "not_enough_players"
+    CARDS_NOT_ACCEPTED = "cards_not_accepted"
+    CARDS_CONFLICT = "cards_conflict"
+    NO_CARDS = "no_cards"
+
+    # Tournaments
+
+
+class Refusal(NamedTuple):
+    code: Code
+    message: str
+    """The cause and what is allowed. It never holds a card."""

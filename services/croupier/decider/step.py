@@ -1,0 +1,80 @@
+"""One decision in the making, and the requests besides commands that bring one about.
+
+A decider checks first, and may return a `Refusal`. After that it only emits. Each event is folded into the
+state as it is emitted, by the same `evolve` that recovery uses, so no state is copied and none can differ
+from the log. If a decider raises, the dealer throws the state away and folds it again.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from random import Random
+from typing import Generic, Literal, TypeVar
+
+from croupier.decider.events import Event, frozen
+from croupier.decider.time import Timestamp
+
+State = TypeVar("State")
+
+
+@frozen
+class Tick:
+    """The stream's timer is due. The dealer passes on only a tick whose time is still the state's `due_ms`."""
+
+    type: Literal["tick"] = "tick"
+    due: Timestamp
+    """When it fell due."""
+
+
+@frozen
+class Outage:
+    """No dealer served the stream for a while, during which its timer was set."""
+
+    type: Literal["outage"] = "outage"
+    since: Timestamp
+    """When a dealer was last known to be at work. Two outages may overlap."""
+    until: Timestamp
+    """When one was back."""
+
+
+class Message:
+    """What a tournament and a table tell each other: a frozen dataclass with a `type`, like an event.
+
+    The dealer delivers each once, and in order between one sender and one receiver.
+    """
+
+    __slots__ = ()
+    type: str
+
+
+class Opening(ABC):
+    """A command or message that opens its stream. It is then decided like any other, on the new state."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def opened(self) -> Event:
+        """The event from which the stream's state begins."""
+
+
+@dataclass(slots=True)
+class Step(Generic[State]):
+    stream: str
+    state: State
+    evolve: Callable[[State, Event], None]
+    now_ms: int
+    """The entry's time, from which deadlines run."""
+    received_ms: int
+    """When the request reached the log. Unlike `now_ms`, it is the same if the request is decided again."""
+    cause: str | None
+    """The command's `id`."""
+    random: Random
+    events: list[Event] = field(default_factory=list)
+    messages: list[tuple[str, Message]] = field(default_factory=list)
+
+    def emit(self, event: Event) -> None:
+        self.evolve(self.state, event)
+        self.events.append(event)
+
+    def send(self, receiver: str, message: Message) -> None:
+        self.messages.append((receiver, message))

@@ -1,0 +1,40 @@
+"""One hand of Texas Hold'em, from the blinds to the last pot. Standard library only.
+
+A `Hand` is a fold of its events, and only `evolve` changes it. Three functions decide and change nothing:
+
+    post(hand, forced_bet)        the event for an ante or a blind
+    act(hand, player, action)     the event for a player's action, or a refusal
+    follow(hand, cards, deadline) what happens next by itself: a turn, a street, the showdown, the pots
+
+`Play` drives them for one hand on its own. The engine reads no clock and draws no cards.
+"""
+
+from croupier.engine.betting import act
+from croupier.engine.blinds import Post, PostKind, forced_bets, post
+from croupier.engine.cards import CardSource, KnownCards
+from croupier.engine.course import follow
+from croupier.engine.game import RULES_VERSION, Action, Game, Rake, Street, Structure
+from croupier.engine.hand import Hand, evolve
+from croupier.engine.house import HouseRules
+from croupier.engine.play import Play
+
+__all__ = [
+    "RULES_VERSION",
+    "Action",
+    "CardSource",
+    "Game",
+    "Hand",
+    "HouseRules",
+    "KnownCards",
+    "Play",
+    "Post",
+    "PostKind",
+    "Rake",
+    "Street",
+    "Structure",
+    "act",
+    "evolve",
+    "follow",
+    "forced_bets",
+    "post",
+]

@@ -1,0 +1,48 @@
+"""The course of a hand: what happens by itself between one player's action and the next."""
+
+from collections.abc import Sequence
+
+from croupier.decider.time import Timestamp
+from croupier.engine.betting import next_turn
+from croupier.engine.cards import STREET_SLICES, CardSource
+from croupier.engine.events import CardsNeeded, HandEnded, HandEvent, StreetDealt
+from croupier.engine.hand import Hand
+from croupier.engine.pots import distribute, unmatched
+from croupier.engine.showdown import show_early, showdown
+
+_NEXT_STREET = {place.start: street for street, place in STREET_SLICES.items()}
+
+
+def follow(hand: Hand, cards: CardSource, deadline: Timestamp) -> Sequence[HandEvent]:
+    """The next events, to fold before asking again: none while the hand waits, or once it is over."""
+    if hand.turn is not None or hand.over:
+        return ()
+    if not hand.betting_over and (turn := next_turn(hand, deadline)):
+        return (turn,)
+    events = _after_betting(hand, cards)
+    return () if events[0] == hand.needed else events
+
+
+def _after_betting(hand: Hand, cards: CardSource) -> Sequence[HandEvent]:
+    street = _NEXT_STREET.get(len(hand.board))
+    live = hand.live_players()
+    last_betting = street is None or sum(1 for player in live if player.stack) < 2
+    if last_betting and (returns := unmatched(hand)):
+        return returns
+
+    if len(live) > 1 and street is not None:
+        if last_betting and (shown := show_early(hand, cards)):
+            return (shown,) if isinstance(shown, CardsNeeded) else shown
+        if dealt := cards.street(street):
+            return (
+                StreetDealt(street=street, cards=dealt, board=hand.board + dealt, salt=cards.salt(street)),
+            )
+        return (CardsNeeded(street=street),)
+    if len(live) > 1 and not hand.shown_down:
+        return (showdown(hand, cards),)
+
+    paid, stacks = distribute(hand), hand.stacks()
+    for pot in paid:
+        for winner, chips in pot.winners.items():
+            stacks[winner] += chips
+    return (*paid, HandEnded(hand=hand.started.hand, stacks=stacks))

@@ -1,0 +1,238 @@
+"""What happens in a hand. From `HandStarted` on, these suffice to draw the table."""
+
+from enum import StrEnum
+from typing import Literal
+
+from croupier.decider.events import Event, frozen
+from croupier.decider.time import Timestamp
+from croupier.engine.game import Action, Game, Rake, Street
+from croupier.engine.house import HouseRules
+from croupier.engine.ranking import Rank
+
+
+class PostKind(StrEnum):
+    """A forced bet. An `entry` is a big blind posted live to be dealt in. A `dead` blind is no bet."""
+
+    ANTE = "ante"
+    BIG_BLIND_ANTE = "big_blind_ante"
+    SMALL = "small"
+    BIG = "big"
+    STRADDLE = "straddle"
+    ENTRY = "entry"
+    DEAD = "dead"
+
+
+@frozen
+class HandStarted(Event):
+    """A hand begins."""
+
+    type: Literal["hand_started"] = "hand_started"
+    hand: int
+    """The hand's number, from 1 at each table."""
+    button: int
+    """The button's seat, which may be empty."""
+    small_blind_seat: int | None
+    """The small blind's seat. If nobody there is dealt in, the small blind is dead."""
+    big_blind_seat: int
+    """The big blind's seat."""
+    seats: dict[str, int]
+    """The seat of each player who is dealt in."""
+    stacks: dict[str, int]
+    """Their chips before blinds and antes."""
+    game: Game
+    """The structure and stakes of this hand."""
+    rake: Rake | None = None
+    """The rake, if there is one."""
+    house: HouseRules | None = None
+    """For a hand that another room dealt, where its rules differed."""
+    rules: int
+    """The version of the rules that deals this hand."""
+
+
+@frozen
+class AntePosted(Event):
+    """A player pays an ante, which is no part of a bet."""
+
+    type: Literal["ante_posted"] = "ante_posted"
+    player: str
+    """Who pays."""
+    amount: int
+    """The chips paid: less than the ante if that is all they have."""
+    kind: PostKind
+    """`ante`, or `big_blind_ante`, which is dead money in the main pot."""
+
+
+@frozen
+class BlindPosted(Event):
+    """A player posts a blind."""
+
+    type: Literal["blind_posted"] = "blind_posted"
+    player: str
+    """Who posts."""
+    amount: int
+    """The chips posted: less than the blind if that is all they have."""
+    kind: PostKind
+    """`small`, `big`, `straddle`, `entry` or `dead`."""
+
+
+@frozen
+class TurnStarted(Event):
+    """A player is to act. What this offers is accepted, and nothing else is."""
+
+    type: Literal["turn_started"] = "turn_started"
+    player: str
+    """Who is to act."""
+    turn: int
+    """Rises through the table's life. Send it with the action, so that a late one is refused."""
+    actions: tuple[Action, ...]
+    """Every action that would be accepted."""
+    call: int
+    """The chips that a call adds; 0 when the player can check."""
+    min_to: int | None
+    """The least street total of a bet or raise; null when none is open."""
+    max_to: int | None
+    """The greatest; equal to `min_to` in fixed-limit, and when only a short all-in is open."""
+    deadline: Timestamp
+    """When the player's time runs out."""
+
+
+@frozen
+class PlayerActed(Event):
+    """A player folds, checks, calls, bets or raises."""
+
+    type: Literal["player_acted"] = "player_acted"
+    player: str
+    """Who acts."""
+    action: Action
+    """Never `all_in`, but the call, bet or raise that it was."""
+    to: int
+    """The player's total on this street afterwards."""
+    all_in: bool
+    """Whether it takes their last chip."""
+    timed_out: bool = False
+    """Whether the dealer acts for them, because their time ran out."""
+
+
+@frozen
+class BetReturned(Event):
+    """Chips that nobody matched go back to a player."""
+
+    type: Literal["bet_returned"] = "bet_returned"
+    player: str
+    """Who gets them back."""
+    amount: int
+    """How many."""
+
+
+@frozen
+class StreetDealt(Event):
+    """The flop, the turn or the river."""
+
+    type: Literal["street_dealt"] = "street_dealt"
+    street: Street
+    """Which."""
+    cards: str
+    """The new cards."""
+    board: str
+    """All community cards so far."""
+    salt: str
+    """Opens the commitment to these cards."""
+
+
+@frozen
+class CardsShown(Event):
+    """With a player all-in and no more betting possible, a hand is turned up before the board is complete."""
+
+    type: Literal["cards_shown"] = "cards_shown"
+    player: str
+    """Whose."""
+    cards: str
+    """Their hole cards."""
+    salt: str
+    """Opens the commitment to these cards."""
+
+
+@frozen
+class CardsNeeded(Event):
+    """A table with supplied cards waits for `supply_cards`."""
+
+    type: Literal["cards_needed"] = "cards_needed"
+    street: Street | None = None
+    """The street that is due, if one is."""
+    players: tuple[str, ...] = ()
+    """The players whose hole cards are due to be shown."""
+
+
+@frozen
+class ShownHand:
+    """A hand at the showdown."""
+
+    player: str
+    """Whose."""
+    cards: str
+    """Their hole cards."""
+    rank: Rank
+    """The kind of their best high hand."""
+    low: str | None = None
+    """At a `hi_lo` table their low, if they have one, from the top card down: 7432A."""
+    salt: str
+    """Opens the commitment to these cards."""
+
+
+@frozen
+class Showdown(Event):
+    """The hands that are left after the river."""
+
+    type: Literal["showdown"] = "showdown"
+    hands: tuple[ShownHand, ...]
+    """In the order shown."""
+    mucked: tuple[str, ...]
+    """The players who gave up their hands unseen."""
+
+
+@frozen
+class PotDistributed(Event):
+    """One pot is paid. Side pots come first, and the main pot last."""
+
+    type: Literal["pot_distributed"] = "pot_distributed"
+    pot: int
+    """0 for the main pot, then 1 and up for the side pots as they formed."""
+    amount: int
+    """The whole pot: the rake and the winners' chips."""
+    rake: int
+    """The house's share."""
+    winners: dict[str, int]
+    """The chips paid to each winner."""
+    contenders: tuple[str, ...]
+    """The live players who were in this pot, from the left of the button."""
+    high: tuple[str, ...]
+    """Those who won it, or its high half, in the same order."""
+    low: tuple[str, ...] = ()
+    """Those who won its low half."""
+
+
+@frozen
+class HandEnded(Event):
+    """The hand is over. Every `hand_started` gets one, a voided hand's too."""
+
+    type: Literal["hand_ended"] = "hand_ended"
+    hand: int
+    """The hand's number."""
+    stacks: dict[str, int]
+    """The chips of each player who was dealt in."""
+
+
+HandEvent = (
+    AntePosted
+    | BlindPosted
+    | TurnStarted
+    | PlayerActed
+    | BetReturned
+    | StreetDealt
+    | CardsShown
+    | CardsNeeded
+    | Showdown
+    | PotDistributed
+    | HandEnded
+)
+"""Everything that follows `HandStarted`."""

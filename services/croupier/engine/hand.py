@@ -1,0 +1,204 @@
+"""The state of one hand, as a fold of its events. It holds no card that has not been turned up."""
+
+from dataclasses import dataclass
+
+from croupier.decider.events import Event
+from croupier.engine.events import (
+    AntePosted,
+    BetReturned,
+    BlindPosted,
+    CardsNeeded,
+    CardsShown,
+    HandEnded,
+    HandStarted,
+    PlayerActed,
+    PostKind,
+    PotDistributed,
+    Showdown,
+    StreetDealt,
+    TurnStarted,
+)
+from croupier.engine.game import Action, Structure
+
+
+@dataclass(slots=True)
+class Player:
+    id: str
+    stack: int
+    bet: int = 0
+    """On this street."""
+    paid: int = 0
+    """In the whole hand, bet included: what all-in levels are measured by."""
+    dead: int = 0
+    """In the main pot besides, and matched by nobody."""
+    folded: bool = False
+    acted_on: int | None = None
+    """The price after their last action on this street."""
+    acted_after: int = 0
+    """How many full bets the street had seen by then."""
+    shown: str = ""
+
+
+@dataclass(slots=True)
+class Hand:
+    started: HandStarted
+    players: list[Player]
+    """Clockwise, from the left of the button."""
+    live: int
+    """How many have not folded."""
+    cursor: int
+    """The place in `players` of whoever has, or last had, the turn."""
+    turns: int
+    """The number of the latest turn."""
+    price: int
+    """The street total that keeps a player in."""
+    increment: int
+    """What a full raise adds."""
+    full_wager: int
+    """The price after the last full bet or raise, from which fixed-limit measures."""
+    full_bets: int = 1
+    capped: bool = False
+    blinds_posted: int = 0
+    """Of the small and the big blind, which pot-limit counts in full however short they are."""
+    aggressor: int | None = None
+    """The place of the last player to bet or raise on this street."""
+    board: str = ""
+    turn: TurnStarted | None = None
+    needed: CardsNeeded | None = None
+    betting_over: bool = False
+    shown_down: bool = False
+    mucked: tuple[str, ...] = ()
+    over: bool = False
+
+    @classmethod
+    def begin(cls, started: HandStarted, turns: int = 0) -> "Hand":
+        seats, big_blind = started.seats, started.game.big_blind
+        order = sorted(seats, key=lambda player: (seats[player] <= started.button, seats[player]))
+        hand = cls(
+            started=started,
+            players=[Player(player, started.stacks[player]) for player in order],
+            live=len(order),
+            cursor=[seats[player] for player in order].index(started.big_blind_seat),
+            turns=turns,
+            price=big_blind,
+            increment=big_blind,
+            full_wager=big_blind,
+        )
+        _cap_if_reached(hand)
+        return hand
+
+    def place_of(self, player: str) -> int:
+        for place, candidate in enumerate(self.players):
+            if candidate.id == player:
+                return place
+        raise KeyError(player)
+
+    def player(self, player: str) -> Player:
+        return self.players[self.place_of(player)]
+
+    def live_players(self) -> list[Player]:
+        return [player for player in self.players if not player.folded]
+
+    def stacks(self) -> dict[str, int]:
+        stacks = {player.id: player.stack for player in self.players}
+        return {player: stacks[player] for player in self.started.stacks}
+
+
+def evolve(hand: Hand, event: Event) -> None:
+    """Fold one event into the hand. The commonest come first."""
+    match event:
+        case TurnStarted():
+            hand.turn, hand.turns, hand.needed = event, event.turn, None
+            hand.cursor = hand.place_of(event.player)
+        case PlayerActed():
+            _acted(hand, event)
+        case StreetDealt():
+            _new_street(hand, event.board)
+        case BlindPosted() | AntePosted():
+            _posted(hand, event)
+        case BetReturned():
+            hand.betting_over = True
+            _returned(hand.player(event.player), event.amount)
+        case CardsShown():
+            hand.player(event.player).shown, hand.needed = event.cards, None
+        case CardsNeeded():
+            hand.needed = event
+        case Showdown():
+            hand.shown_down, hand.mucked, hand.needed = True, event.mucked, None
+            for shown in event.hands:
+                hand.player(shown.player).shown = shown.cards
+        case PotDistributed():
+            for winner, chips in event.winners.items():
+                hand.player(winner).stack += chips
+        case HandEnded():
+            hand.turn, hand.needed, hand.over = None, None, True
+
+
+def _posted(hand: Hand, event: AntePosted | BlindPosted) -> None:
+    player = hand.player(event.player)
+    player.stack -= event.amount
+    if event.kind in (PostKind.BIG_BLIND_ANTE, PostKind.DEAD):
+        player.dead += event.amount
+        return
+    player.paid += event.amount
+    if event.kind is PostKind.ANTE:
+        return
+    player.bet += event.amount
+    if event.kind in (PostKind.SMALL, PostKind.BIG):
+        hand.blinds_posted += event.amount
+    if event.kind is PostKind.STRADDLE:
+        hand.cursor = hand.place_of(event.player)
+    if player.bet > hand.price:
+        hand.price = hand.increment = hand.full_wager = player.bet
+
+
+def _acted(hand: Hand, event: PlayerActed) -> None:
+    player = hand.players[hand.cursor]
+    hand.turn = None
+    if event.action is Action.FOLD:
+        player.folded = True
+        hand.live -= 1
+        return
+    added = event.to - player.bet
+    player.stack -= added
+    player.paid += added
+    player.bet = event.to
+    if event.to > hand.price:
+        _raised(hand, event.to)
+    player.acted_on, player.acted_after = hand.price, hand.full_bets
+
+
+def _raised(hand: Hand, to: int) -> None:
+    if hand.started.game.structure is not Structure.FIXED_LIMIT:
+        hand.increment = max(hand.increment, to - hand.price)
+    elif 2 * (to - hand.full_wager) >= hand.increment:
+        hand.full_wager = to
+        hand.full_bets += 1
+        _cap_if_reached(hand)
+    hand.price, hand.aggressor = to, hand.cursor
+
+
+def _cap_if_reached(hand: Hand) -> None:
+    game = hand.started.game
+    hand.capped = hand.full_bets >= game.cap and (game.cap_heads_up or hand.live > 2)
+
+
+def _returned(player: Player, amount: int) -> None:
+    # Dead money comes back only from a voided hand, and then after all the rest.
+    matched = min(amount, player.paid)
+    player.stack += amount
+    player.paid -= matched
+    player.dead -= amount - matched
+    player.bet = max(0, player.bet - amount)
+
+
+def _new_street(hand: Hand, board: str) -> None:
+    game = hand.started.game
+    big_bet = game.structure is Structure.FIXED_LIMIT and bool(hand.board)
+    hand.board, hand.needed, hand.aggressor = board, None, None
+    hand.increment = game.big_blind * (2 if big_bet else 1)
+    hand.price = hand.full_wager = hand.full_bets = 0
+    hand.capped = False
+    hand.cursor = len(hand.players) - 1
+    for player in hand.players:
+        player.bet, player.acted_on = 0, None

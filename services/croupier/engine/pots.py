@@ -1,0 +1,112 @@
+"""What goes back, how the rest forms pots, and how each pot is raked and split."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from croupier.engine import ranking
+from croupier.engine.cards import split
+from croupier.engine.events import BetReturned, PotDistributed
+from croupier.engine.hand import Hand, Player
+
+
+class Pot(NamedTuple):
+    amount: int
+    contenders: list[Player]
+
+
+def unmatched(hand: Hand) -> list[BetReturned]:
+    """The uncalled part of a bet, and whatever a folded player paid above every live one."""
+    second_most = sorted(player.paid for player in hand.players)[-2]
+    ceiling = min(second_most, max(player.paid for player in hand.live_players()))
+    return [
+        BetReturned(player=player.id, amount=player.paid - ceiling)
+        for player in hand.players
+        if player.paid > ceiling
+    ]
+
+
+def pots(hand: Hand) -> list[Pot]:
+    """One pot for each all-in level, main pot first."""
+    live = hand.live_players()
+    formed, floor, dead = [], 0, sum(player.dead for player in hand.players)
+    for level in sorted({player.paid for player in live}):
+        amount = dead + sum(min(player.paid, level) - floor for player in hand.players if player.paid > floor)
+        if amount:
+            formed.append(Pot(amount, [player for player in live if player.paid >= level]))
+        floor, dead = level, 0
+    return formed
+
+
+def distribute(hand: Hand) -> list[PotDistributed]:
+    formed = pots(hand)
+    rakes = _rakes(hand, [pot.amount for pot in formed])
+    return [_pay(hand, number, formed[number], rakes[number]) for number in reversed(range(len(formed)))]
+
+
+def _rakes(hand: Hand, amounts: list[int]) -> list[int]:
+    """Each pot pays what is due on the running total, less what was taken already."""
+    rake, house = hand.started.rake, hand.started.house
+    recorded = house.rake_by_pot if house else ()
+    rakes: list[int] = []
+    for count, amount in enumerate(amounts, start=1):
+        if recorded:
+            due = sum(recorded if count == len(amounts) else recorded[:count])
+        elif rake and hand.board:
+            due = round(sum(amounts[:count]) * Fraction(str(rake.percent)) / 100)
+            due = due if rake.cap is None else min(due, rake.cap)
+        else:
+            due = 0
+        rakes.append(min(amount, due - sum(rakes)))
+    return rakes
+
+
+def _pay(hand: Hand, number: int, pot: Pot, rake: int) -> PotDistributed:
+    high, low = _winners(hand, pot.contenders)
+    chips = pot.amount - rake
+    low_half = chips // 2 if low else 0
+    winners: dict[str, int] = {}
+    for half, sharers in ((chips - low_half, high), (low_half, low)):
+        for player, share in share_out(half, _in_odd_chip_order(hand, sharers)).items():
+            winners[player] = winners.get(player, 0) + share
+    return PotDistributed(
+        pot=number,
+        amount=pot.amount,
+        rake=rake,
+        winners=winners,
+        contenders=tuple(player.id for player in pot.contenders),
+        high=high,
+        low=low,
+    )
+
+
+def _winners(hand: Hand, contenders: list[Player]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    if len(contenders) == 1:
+        return (contenders[0].id,), ()
+    board = split(hand.board)
+    sevens = {player.id: split(player.shown) + board for player in contenders if player.shown}
+    if not sevens:
+        # Every contender mucked, so the last to do so held the only live hand.
+        return (max((player.id for player in contenders), key=hand.mucked.index),), ()
+    highs = {player: ranking.high(seven) for player, seven in sevens.items()}
+    lows = {player: ranking.low(seven) for player, seven in sevens.items()} if hand.started.game.hi_lo else {}
+    return _best(highs), _best(lows)
+
+
+def _best(strengths: dict[str, int]) -> tuple[str, ...]:
+    best = max(strengths.values(), default=0)
+    return tuple(player for player, strength in strengths.items() if strength == best) if best else ()
+
+
+def _in_odd_chip_order(hand: Hand, players: Sequence[str]) -> Sequence[str]:
+    house = hand.started.house
+    if house is None:
+        return players
+    favoured = [player for player in house.odd_chip_order if player in players]
+    return list(dict.fromkeys([*favoured, *players]))
+
+
+def share_out(chips: int, players: Sequence[str]) -> dict[str, int]:
+    """Equal shares, and odd chips one each from the front. Whoever gets nothing is left out."""
+    each, odd = divmod(chips, len(players) or 1)
+    return {player: share for place, player in enumerate(players) if (share := each + (place < odd))}

@@ -1,0 +1,50 @@
+"""Who shows, in what order, and who may muck."""
+
+from croupier.engine import ranking
+from croupier.engine.cards import CardSource, split
+from croupier.engine.events import CardsNeeded, CardsShown, Showdown, ShownHand
+from croupier.engine.hand import Hand, Player
+
+
+def show_early(hand: Hand, cards: CardSource) -> list[CardsShown] | CardsNeeded:
+    """Turn up the live hands once no more betting is possible, while the board is still to come."""
+    players = [player for player in hand.live_players() if not player.shown and not cards.mucks(player.id)]
+    return _missing(players, cards) or [
+        CardsShown(player=player.id, cards=cards.hole(player.id), salt=cards.salt(player.id))
+        for player in players
+    ]
+
+
+def showdown(hand: Hand, cards: CardSource) -> Showdown | CardsNeeded:
+    first = hand.aggressor or 0
+    order = [player for player in hand.players[first:] + hand.players[:first] if not player.folded]
+    willing = [player for player in order if player.shown or not cards.mucks(player.id)]
+    if needed := _missing(willing, cards):
+        return needed
+
+    # With nobody all-in there is one pot, so a hand that is beaten so far is beaten everywhere.
+    all_in = any(not player.stack for player in order)
+    board, hi_lo = split(hand.board), hand.started.game.hi_lo
+    best_high = best_low = 0
+    shown = {}
+    for player in willing:
+        hole = cards.hole(player.id)
+        seven = split(hole) + board
+        high, low = ranking.high(seven), ranking.low(seven) if hi_lo else ranking.NO_LOW
+        if all_in or high >= best_high or (low and low >= best_low):
+            best_high, best_low = max(best_high, high), max(best_low, low)
+            shown[player.id] = ShownHand(
+                player=player.id,
+                cards=hole,
+                rank=ranking.rank_of(high),
+                low=ranking.low_name(seven) if low else None,
+                salt=cards.salt(player.id),
+            )
+    return Showdown(
+        hands=tuple(shown.values()), mucked=tuple(player.id for player in order if player.id not in shown)
+    )
+
+
+def _missing(players: list[Player], cards: CardSource) -> CardsNeeded | None:
+    unknown = tuple(player.id for player in players if not cards.hole(player.id))
+    return CardsNeeded(players=unknown) if unknown else None

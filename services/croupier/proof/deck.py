@@ -1,0 +1,75 @@
+"""One hand's cards, and the salted hashes that commit the log to them."""
+
+import hmac
+import json
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from hashlib import sha256
+
+from croupier.engine.cards import KnownCards
+from croupier.engine.game import Street
+from croupier.proof.shuffle import SEED_BYTES, shuffle
+
+
+def commitment(table: str, hand: int, place: int | Street, cards: str, salt: str) -> str:
+    """SHA-256 of text such as `t1/7/seat3/AsKd/SALT` or `t1/7/flop/Ks9d7h/SALT`."""
+    return sha256(f"{table}/{hand}/{_name(place)}/{cards}/{salt}".encode()).hexdigest()
+
+
+def _name(place: int | Street) -> str:
+    return f"seat{place}" if isinstance(place, int) else place.value
+
+
+@dataclass(slots=True, kw_only=True, repr=False)
+class Deck(KnownCards):
+    """A source of cards for the engine. It is never changed: `supplied_with` makes another."""
+
+    table: str
+    hand: int
+    seats: Mapping[str, int]
+    seed: bytes
+    supplied: bool = False
+    """Whether the cards come from outside, so that the seed gives only the salts."""
+
+    def __repr__(self) -> str:
+        return f"<the deck of hand {self.hand} at {self.table}>"
+
+    @classmethod
+    def shuffled(cls, table: str, hand: int, seats: Mapping[str, int], seed: bytes) -> "Deck":
+        """Two cards off the top for each seat, the lowest first, and then five for the board."""
+        cards = "".join(shuffle(seed))
+        order = sorted(seats, key=seats.__getitem__)
+        holes = {player: cards[4 * place : 4 * place + 4] for place, player in enumerate(order)}
+        board = cards[4 * len(order) :][:10]
+        return cls(holes, board, table=table, hand=hand, seats=seats, seed=seed)
+
+    def supplied_with(self, holes: Mapping[str, str], board: str, mucked: Collection[str]) -> "Deck":
+        return replace(
+            self, holes={**self.holes, **holes}, board=board, mucked=sorted({*self.mucked, *mucked})
+        )
+
+    def salt(self, holder: str | Street) -> str:
+        return hmac.digest(self.seed, _name(self._place(holder)).encode(), "sha256")[:16].hex()
+
+    def commitment(self, holder: str | Street) -> str:
+        cards = self.street(holder) if isinstance(holder, Street) else self.hole(holder)
+        return commitment(self.table, self.hand, self._place(holder), cards, self.salt(holder))
+
+    def _place(self, holder: str | Street) -> int | Street:
+        return holder if isinstance(holder, Street) else self.seats[holder]
+
+    def secret(self) -> bytes:
+        """What is sealed: the seed, followed by any supplied cards as JSON."""
+        if not self.supplied:
+            return self.seed
+        cards = {"hole_cards": self.holes, "board": self.board, "mucked": list(self.mucked)}
+        return self.seed + json.dumps(cards, separators=(",", ":")).encode()
+
+    @classmethod
+    def from_secret(cls, table: str, hand: int, seats: Mapping[str, int], secret: bytes) -> "Deck":
+        seed, rest = secret[:SEED_BYTES], secret[SEED_BYTES:]
+        if not rest:
+            return cls.shuffled(table, hand, seats, seed)
+        cards = json.loads(rest)
+        empty = cls(table=table, hand=hand, seats=seats, seed=seed, supplied=True)
+        return empty.supplied_with(cards["hole_cards"], cards["board"], cards["mucked"])

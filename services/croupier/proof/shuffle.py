@@ -1,0 +1,30 @@
+"""The shuffle: Fisher and Yates's, drawing on SHAKE-256 of the hand's seed."""
+
+from collections.abc import Iterator
+from hashlib import shake_256
+
+from croupier.engine.cards import DECK
+
+SEED_BYTES = 32
+
+
+def shuffle(seed: bytes) -> list[str]:
+    deck = list(DECK)
+    draws = _bytes_of(seed)
+    for last in range(len(deck) - 1, 0, -1):
+        choices = last + 1
+        # The top few values of a byte would favour the low choices, so they are drawn again.
+        fair_limit = 256 - 256 % choices
+        for draw in draws:
+            if draw < fair_limit:
+                pick = draw % choices
+                deck[last], deck[pick] = deck[pick], deck[last]
+                break
+    return deck
+
+
+def _bytes_of(seed: bytes) -> Iterator[int]:
+    stream, used = shake_256(b"croupier shuffle 1:" + seed), 0
+    while True:
+        yield from stream.digest(used + 128)[used:]
+        used += 128

@@ -1,0 +1,65 @@
+"""Where the button and the blinds go, and who is dealt in.
+
+The big blind moves to the next ready player, the small blind to the last big blind's seat and the button to
+the last small blind's. So nobody skips the big blind or has it twice, and the other two may be dead.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from croupier.table.state import Positions, Seat
+
+
+class Deal(NamedTuple):
+    positions: Positions
+    seats: list[Seat]
+    """Who is dealt in, by seat number."""
+    debtors: Sequence[Seat] = ()
+    """Those of them who post the blinds that they owe."""
+
+
+def next_deal(last: Positions | None, ready: Collection[Seat]) -> Deal:
+    """At least two must be ready."""
+    if last is None:
+        return deal_from(min(seat.number for seat in ready), ready)
+    everyone = sorted(ready, key=lambda seat: seat.number)
+    numbers = [seat.number for seat in everyone]
+    big_blind = left_of(last.big_blind, numbers)
+    if len(numbers) == 2:
+        other = left_of(big_blind, numbers)
+        return Deal(Positions(other, other, big_blind), everyone)
+
+    button, small_blind = last.small_blind, last.big_blind
+    dealt = [
+        seat
+        for seat in everyone
+        if seat.number == big_blind
+        or not (between(button, seat.number, small_blind) or (seat.owes and not seat.posts_blind))
+    ]
+    if len(dealt) < 3 or button in (small_blind, big_blind) or between(small_blind, button, big_blind):
+        return Deal(Positions(_right_of(small_blind, numbers), small_blind, big_blind), everyone)
+    debtors = [seat for seat in dealt if seat.owes and seat.number != big_blind]
+    return Deal(Positions(button, small_blind, big_blind), dealt, debtors)
+
+
+def deal_from(button: int, ready: Collection[Seat]) -> Deal:
+    """With the button given, the next players post, and everyone is dealt in."""
+    everyone = sorted(ready, key=lambda seat: seat.number)
+    numbers = [seat.number for seat in everyone]
+    first = left_of(button, numbers)
+    second = left_of(first, numbers)
+    small_blind, big_blind = (second, first) if len(numbers) == 2 else (first, second)
+    return Deal(Positions(button, small_blind, big_blind), everyone)
+
+
+def left_of(seat: int, occupied: Collection[int]) -> int:
+    return min(occupied, key=lambda number: (number <= seat, number))
+
+
+def _right_of(seat: int, occupied: Collection[int]) -> int:
+    return max(occupied, key=lambda number: (number < seat, number))
+
+
+def between(start: int, seat: int, end: int) -> bool:
+    """Whether going clockwise from `start` passes `seat` before it reaches `end`."""
+    return start < seat < end if start <= end else seat > start or seat < end

@@ -1,0 +1,41 @@
+"""Cards as people and card readers spell them: `AsKd`, `AS KD`, `10h`, `A♥`, or a list."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+UNKNOWN = "????"
+
+_SUIT_SIGNS = str.maketrans("♣♧♦♢♥♡♠♤", "ccddhhss", "\ufe0e\ufe0f,[]")
+_CARDS = re.compile(r"(?:[2-9tjqka][cdhs]|\?\?)*")
+_SPELLING = "must be cards such as AsKd: a rank from 2 to 9, T, J, Q, K or A, and then a suit, c, d, h or s"
+
+
+def plain_cards(value: Any) -> str:
+    if isinstance(value, list | tuple) and all(isinstance(card, str) for card in value):
+        value = "".join(value)
+    if not isinstance(value, str):
+        raise ValueError(_SPELLING)
+    text = "".join(value.lower().translate(_SUIT_SIGNS).split()).replace("10", "t")
+    if not _CARDS.fullmatch(text):
+        raise ValueError(_SPELLING)
+    return "".join(text[start].upper() + text[start + 1] for start in range(0, len(text), 2))
+
+
+def _hole_cards(value: Any) -> str:
+    cards = plain_cards(value)
+    if len(cards) != 4 or ("?" in cards and cards != UNKNOWN):
+        raise ValueError(f"must be two cards, or {UNKNOWN} if they are not known")
+    return cards
+
+
+def _board(value: Any) -> str:
+    cards = plain_cards(value).rstrip("?")
+    if len(cards) > 10 or "?" in cards:
+        raise ValueError("must be at most five cards, with none unknown before a known one")
+    return cards
+
+
+HoleCards = Annotated[str, Field(examples=["AsKd", UNKNOWN]), BeforeValidator(_hole_cards)]
+Board = Annotated[str, Field(examples=["Ks9d7h4c2s"]), BeforeValidator(_board)]

@@ -1,0 +1,249 @@
+"""What a backend can ask of a table."""
+
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from croupier.decider.commands import Command, NewStreamId, OperatorsAct
+from croupier.decider.spellings import (
+    MAX_CHIPS,
+    MAX_SEATS,
+    WHOLE,
+    WORD,
+    ActionSeconds,
+    Chips,
+    ChipsOrZero,
+    Currency,
+    Id,
+    Labels,
+    SeatCount,
+    SeatNumber,
+    Seconds,
+    in_key_order,
+)
+from croupier.decider.step import Opening
+from croupier.engine import Action, Structure
+from croupier.table.cards import Board, HoleCards
+from croupier.table.events import CardOrigin, TableOpened
+from croupier.table.stakes import GameSetting, HouseSetting, PostSetting, RakeSetting
+
+_A_TABLEFUL = Field(max_length=MAX_SEATS)
+_IN_KEY_ORDER = AfterValidator(in_key_order)
+
+
+class TableCommand(Command):
+    table: Id
+    """The table's id, which is also the record's key."""
+
+
+class PlayerCommand(TableCommand):
+    player: Id
+    """The player's opaque id. Never a name: the log is for ever."""
+
+
+class OpenTable(TableCommand, Opening):
+    """Open a cash table."""
+
+    type: Literal["open_table"] = "open_table"
+    table: NewStreamId
+    """An id that no table or tournament has ever had: at most 100 characters, and no `~`."""
+    seats: SeatCount
+    """How many seats it has, numbered from 1."""
+    game: GameSetting
+    """The structure and the stakes."""
+    action_seconds: ActionSeconds = 30
+    """A player's time for each turn."""
+    time_bank_seconds: Seconds = 0
+    """Extra time that each player has in all, used when a turn's time runs out."""
+    timeouts_to_sit_out: Annotated[int, Field(ge=0, le=1_000), WHOLE] = 2
+    """A player who ends a hand with this many timeouts in a row is sat out. 0 is never."""
+    pause_seconds: Seconds = 2
+    """The wait before the table deals by itself."""
+    auto_start: bool = True
+    """False waits for `start_hand` before every hand."""
+    cards: Annotated[CardOrigin, WORD] = CardOrigin.SHUFFLED
+    """`supplied` takes the cards from outside, and waits for `start_hand`."""
+    imported: bool = False
+    """For hands that another room dealt: no money moves. It needs supplied cards."""
+    currency: Currency = "PLAY"
+    """A chip is this currency's smallest unit."""
+    rake: RakeSetting | None = None
+    """The house's share."""
+    min_buy_in: Chips | None = None
+    """The fewest chips with which to sit down."""
+    max_buy_in: Chips | None = None
+    """The most chips with which to sit down, or to which to top up."""
+    straddle: bool = False
+    """Whether players may straddle. Not in fixed-limit."""
+    labels: Labels = ()
+    """A few short strings, such as a brand or a league."""
+
+    @model_validator(mode="after")
+    def _settings_agree(self) -> Self:
+        if (self.min_buy_in or 1) > (self.max_buy_in or MAX_CHIPS):
+            raise ValueError("min_buy_in must not be more than max_buy_in")
+        if self.straddle and self.game.structure is Structure.FIXED_LIMIT:
+            raise ValueError("there is no straddle in fixed-limit")
+        if self.imported and self.cards is not CardOrigin.SUPPLIED:
+            raise ValueError('an imported table needs "cards":"supplied"')
+        return self
+
+    def opened(self) -> TableOpened:
+        return TableOpened(
+            seats=self.seats,
+            game=self.game.game(),
+            action_seconds=self.action_seconds,
+            time_bank_seconds=self.time_bank_seconds,
+            timeouts_to_sit_out=self.timeouts_to_sit_out,
+            pause_seconds=self.pause_seconds,
+            auto_start=self.auto_start and self.cards is CardOrigin.SHUFFLED,
+            cards=self.cards,
+            imported=self.imported,
+            currency=self.currency,
+            rake=self.rake.rake() if self.rake else None,
+            min_buy_in=self.min_buy_in,
+            max_buy_in=self.max_buy_in,
+            straddle=self.straddle,
+            labels=self.labels,
+        )
+
+
+class SitDown(PlayerCommand):
+    """Take a seat with chips from the player's wallet."""
+
+    type: Literal["sit_down"] = "sit_down"
+    chips: Chips
+    """The buy-in."""
+    seat: Annotated[int, WHOLE] | None = None
+    """Which seat, from 1. Left out, a free one is drawn."""
+    post_blind: bool = False
+    """True posts a big blind to be dealt in at once. False waits for the big blind."""
+    labels: Labels = ()
+    """A few short strings, such as the brand through which the player came."""
+
+
+class Leave(PlayerCommand):
+    """Give up the seat. A player in a hand is folded at their turn, and credited when it ends."""
+
+    type: Literal["leave"] = "leave"
+
+
+class TopUp(PlayerCommand):
+    """Add chips from the wallet. For a player in a hand they are added, and debited, when it ends."""
+
+    type: Literal["top_up"] = "top_up"
+    chips: Chips
+    """How many to add."""
+
+
+class SitOut(PlayerCommand):
+    """Keep the seat, but play no hands. A player in a hand is folded at their turn."""
+
+    type: Literal["sit_out"] = "sit_out"
+
+
+class SitIn(PlayerCommand):
+    """Play again after sitting out, or change one's mind about waiting for the big blind."""
+
+    type: Literal["sit_in"] = "sit_in"
+    post_blind: bool = False
+    """True posts the missed blinds to be dealt in at once. False waits for the big blind."""
+
+
+class SetStraddle(PlayerCommand):
+    """Straddle from now on whenever left of the big blind, or stop."""
+
+    type: Literal["set_straddle"] = "set_straddle"
+    on: bool = True
+    """False stops."""
+
+
+class Act(PlayerCommand):
+    """Take one's turn."""
+
+    type: Literal["act"] = "act"
+    action: Annotated[Action, WORD]
+    """One of the `actions` of the latest `turn_started`."""
+    to: ChipsOrZero | None = None
+    """The street total of a bet or raise. Optional in fixed-limit."""
+    turn: ChipsOrZero | None = None
+    """If given it must be that of the latest `turn_started`, so a late click never lands on a later turn."""
+
+
+class ResendCards(PlayerCommand):
+    """Send a player's hole cards for the hand in play to the cards topic again."""
+
+    type: Literal["resend_cards"] = "resend_cards"
+
+
+class CardsCommand(TableCommand):
+    secret_fields: ClassVar[frozenset[str]] = frozenset({"hole_cards", "board", "mucked"})
+
+    hole_cards: Annotated[dict[Id, HoleCards], _A_TABLEFUL, _IN_KEY_ORDER] = Field(default={})
+    """Supplied cards, by player. Those left out, or given as ????, are asked for if they are to be shown."""
+    board: Board = ""
+    """Supplied community cards: the board from its start, or just the streets that are new."""
+    mucked: Annotated[tuple[Id, ...], _A_TABLEFUL] = ()
+    """Players who give up their hands unseen if they reach the showdown."""
+
+
+class StartHand(CardsCommand):
+    """Deal a hand now. Cards and a line-up are only for a table with supplied cards."""
+
+    type: Literal["start_hand"] = "start_hand"
+    button: SeatNumber | None = None
+    """The button's seat. If given, the next players post and nobody owes a blind."""
+    seats: Annotated[dict[Id, SeatNumber], _A_TABLEFUL, _IN_KEY_ORDER] | None = None
+    """With `stacks`, the line-up: each player's seat. Whoever else is seated leaves."""
+    stacks: Annotated[dict[Id, Chips], _A_TABLEFUL, _IN_KEY_ORDER] | None = None
+    """With `seats`, each player's chips. The difference is logged as chips in and out."""
+    game: GameSetting | None = None
+    """Imported tables only: the stakes of this hand."""
+    posts: Annotated[tuple[PostSetting, ...], Field(max_length=4 * MAX_SEATS)] | None = None
+    """Imported tables only: every forced bet in order, in place of the usual ones. One must be `big`."""
+    house: HouseSetting | None = None
+    """Imported tables only: how the other room settled the hand."""
+
+    @model_validator(mode="after")
+    def _line_up_is_whole(self) -> Self:
+        seats, stacks = self.seats or {}, self.stacks or {}
+        if seats.keys() != stacks.keys():
+            raise ValueError("seats and stacks must name the same players")
+        if len(set(seats.values())) < len(seats):
+            raise ValueError("seats puts two players in one seat")
+        return self
+
+
+class SupplyCards(CardsCommand):
+    """Give more cards for the hand in play, before or after `cards_needed` asks for them."""
+
+    type: Literal["supply_cards"] = "supply_cards"
+
+
+class VoidHand(TableCommand, OperatorsAct):
+    """End the hand in play with every bet, blind and ante returned."""
+
+    type: Literal["void_hand"] = "void_hand"
+
+
+class CloseTable(TableCommand, OperatorsAct):
+    """Credit every player and close the table for good, once any hand in play has ended."""
+
+    type: Literal["close_table"] = "close_table"
+
+
+AnyTableCommand = (
+    Act
+    | OpenTable
+    | SitDown
+    | Leave
+    | TopUp
+    | SitOut
+    | SitIn
+    | SetStraddle
+    | ResendCards
+    | StartHand
+    | SupplyCards
+    | VoidHand
+    | CloseTable
+)

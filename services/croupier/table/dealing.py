@@ -1,0 +1,123 @@
+"""Starting a hand at a table, and committing to its cards."""
+
+from collections.abc import Sequence
+
+from croupier import engine
+from croupier.engine import RULES_VERSION, Game, Hand, HouseRules, Post, PostKind, Street
+from croupier.engine.events import HandStarted
+from croupier.proof.deck import Deck
+from croupier.table.button import Deal, between, left_of, next_deal
+from croupier.table.events import BlindMissed, CardsCommitted
+from croupier.table.state import Positions, Table
+from croupier.table.step import Dealt, TableStep
+
+_STREETS = tuple(Street)
+
+
+def deal_next(step: TableStep) -> None:
+    """Move the button, shuffle and deal."""
+    table = step.state
+    deal = next_deal(table.positions, table.ready())
+    note_missed_blinds(step, deal)
+    start(step, deal, shuffled_deck(step, deal))
+
+
+def shuffled_deck(step: TableStep, deal: Deal) -> Deck:
+    return Deck.shuffled(step.stream, step.state.hands + 1, seats_of(deal), step.vault.new_seed())
+
+
+def seats_of(deal: Deal) -> dict[str, int]:
+    return {seat.player: seat.number for seat in deal.seats}
+
+
+def note_missed_blinds(step: TableStep, deal: Deal) -> None:
+    table, dealt = step.state, seats_of(deal)
+    last, now = table.positions, deal.positions
+    if last is None or table.settings.tournament is not None:
+        return
+    for seat in table.seats.values():
+        if seat.player in dealt or (seat.owes_big_blind and not seat.sitting_out):
+            continue
+        if not seat.owes_big_blind and between(last.big_blind, seat.number, now.big_blind):
+            step.emit(BlindMissed(player=seat.player, kind=PostKind.BIG))
+        if not seat.owes_small_blind and _small_blind_passes(last, now, seat.number):
+            step.emit(BlindMissed(player=seat.player, kind=PostKind.SMALL))
+
+
+def _small_blind_passes(last: Positions, now: Positions, seat: int) -> bool:
+    return seat == now.small_blind or between(last.small_blind, seat, now.small_blind)
+
+
+def start(
+    step: TableStep,
+    deal: Deal,
+    deck: Deck,
+    game: Game | None = None,
+    posts: Sequence[Post] | None = None,
+    house: HouseRules | None = None,
+) -> None:
+    table = step.state
+    started = HandStarted(
+        hand=deck.hand,
+        button=deal.positions.button,
+        small_blind_seat=deal.positions.small_blind or None,
+        big_blind_seat=deal.positions.big_blind,
+        seats=seats_of(deal),
+        stacks={seat.player: seat.chips for seat in deal.seats},
+        game=game or table.game,
+        rake=table.settings.rake,
+        house=house,
+        rules=RULES_VERSION,
+    )
+    if posts is None:
+        posts = engine.forced_bets(started, _owed(deal, started.game) + _straddle(table, deal, started.game))
+    step.emit(started)
+    commit(step, deck)
+    for due in posts:
+        if posted := engine.post(hand_in_play(table), due):
+            step.emit(posted)
+
+
+def commit(step: TableStep, deck: Deck, before: Deck | None = None) -> None:
+    """Commit to the cards that are new, and send the new hole cards to their players."""
+    players = [player for player in deck.seats if deck.hole(player) and not (before and before.hole(player))]
+    streets = [
+        street for street in _STREETS if deck.street(street) and not (before and before.street(street))
+    ]
+    step.emit(
+        CardsCommitted(
+            hand=deck.hand,
+            players={player: deck.commitment(player) for player in players},
+            streets={street: deck.commitment(street) for street in streets},
+            sealed=step.vault.seal(deck),
+        )
+    )
+    step.dealt += [Dealt(deck.hand, player, deck.hole(player)) for player in players]
+
+
+def hand_in_play(table: Table) -> Hand:
+    if table.hand is None:
+        raise ValueError("no hand is in play")
+    return table.hand
+
+
+def _owed(deal: Deal, game: Game) -> list[Post]:
+    posts = []
+    for seat in deal.debtors:
+        # Someone who comes in on the small blind posts that first, and needs only to make it up.
+        small_blind = game.small_blind if seat.number == deal.positions.small_blind else 0
+        if seat.owes_big_blind:
+            posts.append(Post(player=seat.player, kind=PostKind.ENTRY, amount=game.big_blind - small_blind))
+        if seat.owes_small_blind and not small_blind:
+            posts.append(Post(player=seat.player, kind=PostKind.DEAD, amount=game.small_blind))
+    return posts
+
+
+def _straddle(table: Table, deal: Deal, game: Game) -> list[Post]:
+    if not table.settings.straddle or len(deal.seats) == 2:
+        return []
+    by_number = {seat.number: seat for seat in deal.seats}
+    seat, amount = by_number[left_of(deal.positions.big_blind, by_number)], 2 * game.big_blind
+    if seat.straddles and seat not in deal.debtors and seat.chips >= game.ante + amount:
+        return [Post(player=seat.player, kind=PostKind.STRADDLE, amount=amount)]
+    return []

@@ -1,0 +1,143 @@
+"""Players coming, going and sitting out, and the money that moves with them."""
+
+from croupier.decider.money import MoneyReason
+from croupier.decider.refusals import Code, Refusal
+from croupier.decider.spellings import MAX_CHIPS
+from croupier.table import events as e
+from croupier.table.commands import SetStraddle, SitDown, SitIn, TopUp
+from croupier.table.state import Seat, Table
+from croupier.table.step import TableStep
+
+
+def sit_down(step: TableStep, command: SitDown) -> Refusal | None:
+    table, player = step.state, command.player
+    taken = {seat.number for seat in table.seats.values()}
+    free = [number for number in range(1, table.settings.seats + 1) if number not in taken]
+    if table.closing:
+        return Refusal(Code.TABLE_CLOSED, "the table closes when this hand ends")
+    if player in table.seats:
+        return Refusal(Code.ALREADY_SEATED, f"{player} has seat {table.seats[player].number} already")
+    if command.seat is not None and (refusal := no_such_seat(table, command.seat)):
+        return refusal
+    if command.seat in taken:
+        others = f"free seats: {', '.join(map(str, free))}" if free else "so is every other"
+        return Refusal(Code.SEAT_TAKEN, f"seat {command.seat} is taken; {others}")
+    if not free:
+        return Refusal(Code.TABLE_FULL, f"all {table.settings.seats} seats are taken")
+    if refusal := _beyond_limits(table, 0, command.chips):
+        return refusal
+
+    number = command.seat or step.random.choice(free)
+    step.emit(
+        e.PlayerSeated(
+            player=player,
+            seat=number,
+            chips=command.chips,
+            post_blind=command.post_blind,
+            labels=command.labels,
+        )
+    )
+    step.move_money(player, command.chips, MoneyReason.BUY_IN, step.cause)
+    return None
+
+
+def top_up(step: TableStep, seat: Seat, command: TopUp) -> Refusal | None:
+    if seat.leaving:
+        return _already_leaving(seat)
+    if seat.top_up:
+        return Refusal(Code.TOP_UP_PENDING, f"{seat.player} has a top-up waiting for this hand to end")
+    if refusal := _beyond_limits(step.state, seat.chips, command.chips):
+        return refusal
+    if step.state.in_hand(seat.player):
+        step.emit(e.TopUpDeferred(player=seat.player, chips=command.chips, cause=step.cause))
+    else:
+        _add_chips(step, seat, command.chips, step.cause)
+    return None
+
+
+def leave(step: TableStep, seat: Seat, reason: e.LeaveReason) -> Refusal | None:
+    if seat.leaving:
+        return _already_leaving(seat)
+    if step.state.in_hand(seat.player):
+        step.emit(e.PlayerLeaving(player=seat.player, reason=reason, cause=step.cause))
+    else:
+        _cash_out(step, seat, reason, step.cause)
+    return None
+
+
+def sit_out(step: TableStep, seat: Seat) -> Refusal | None:
+    if seat.sitting_out:
+        return Refusal(Code.ALREADY_SITTING_OUT, f"{seat.player} is sitting out already")
+    step.emit(e.PlayerSatOut(player=seat.player))
+    return None
+
+
+def sit_in(step: TableStep, seat: Seat, command: SitIn) -> Refusal | None:
+    if seat.leaving:
+        return _already_leaving(seat)
+    if not seat.sitting_out and not seat.owes:
+        return Refusal(Code.NOT_SITTING_OUT, f"{seat.player} is not sitting out")
+    step.emit(e.PlayerSatIn(player=seat.player, post_blind=command.post_blind))
+    return None
+
+
+def set_straddle(step: TableStep, command: SetStraddle) -> Refusal | None:
+    if not step.state.settings.straddle:
+        return Refusal(Code.STRADDLE_NOT_ALLOWED, "this table was opened without straddles")
+    step.emit(e.StraddleSet(player=command.player, on=command.on))
+    return None
+
+
+def after_hand(step: TableStep) -> None:
+    """Do what had to wait for the hand to let the chips go."""
+    limit = step.state.settings.timeouts_to_sit_out
+    for seat in list(step.state.seats.values()):
+        if seat.top_up:
+            _add_chips(step, seat, seat.top_up.chips, seat.top_up.cause)
+        if seat.leaving:
+            _cash_out(step, seat, seat.leaving.reason, seat.leaving.cause)
+        elif 0 < limit <= seat.timeouts and not seat.sitting_out:
+            step.emit(e.PlayerSatOut(player=seat.player, timed_out=True))
+
+
+def close(step: TableStep, cause: str | None) -> None:
+    for seat in list(step.state.seats.values()):
+        _cash_out(step, seat, e.LeaveReason.TABLE_CLOSED, cause)
+    step.emit(e.TableClosed())
+
+
+def no_such_seat(table: Table, number: int) -> Refusal | None:
+    if 1 <= number <= table.settings.seats:
+        return None
+    return Refusal(Code.NO_SUCH_SEAT, f"the seats are numbered from 1 to {table.settings.seats}")
+
+
+def too_many_chips(total: int) -> Refusal | None:
+    if total <= MAX_CHIPS:
+        return None
+    return Refusal(Code.TOO_MANY_CHIPS, f"a table holds at most {MAX_CHIPS} chips in all")
+
+
+def _add_chips(step: TableStep, seat: Seat, chips: int, cause: str | None) -> None:
+    step.emit(e.ChipsAdded(player=seat.player, chips=chips, stack=seat.chips + chips))
+    step.move_money(seat.player, chips, MoneyReason.TOP_UP, cause)
+
+
+def _cash_out(step: TableStep, seat: Seat, reason: e.LeaveReason, cause: str | None) -> None:
+    step.emit(e.PlayerLeft(player=seat.player, seat=seat.number, chips=seat.chips, reason=reason))
+    step.move_money(seat.player, seat.chips, MoneyReason.CASH_OUT, cause)
+
+
+def _beyond_limits(table: Table, stack: int, chips: int) -> Refusal | None:
+    least, most = table.settings.min_buy_in, table.settings.max_buy_in
+    if least and not stack and chips < least:
+        return Refusal(Code.BUY_IN_OUT_OF_RANGE, f"the least buy-in is {least}")
+    if most and stack + chips > most:
+        room = f", so at most {max(0, most - stack)} can be added to {stack}" if stack else ""
+        return Refusal(Code.BUY_IN_OUT_OF_RANGE, f"the greatest buy-in is {most}{room}")
+    held = sum(seat.chips + (seat.top_up.chips if seat.top_up else 0) for seat in table.seats.values())
+    return too_many_chips(held + chips)
+
+
+def _already_leaving(seat: Seat) -> Refusal:
+    return Refusal(Code.ALREADY_LEAVING, f"{seat.player} leaves when this hand ends")

@@ -1,0 +1,182 @@
+"""The state of a table, as a fold of its events. The fold needs no key, so any reader of the log can use it."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from croupier import engine
+from croupier.decider.events import Event
+from croupier.decider.time import SECOND_MS, Timestamp, milliseconds
+from croupier.engine import Game, Hand, PostKind
+from croupier.engine.events import HandEnded, HandStarted, PlayerActed, TurnStarted
+from croupier.table import events as e
+
+
+class Positions(NamedTuple):
+    """Seats. The button's and the small blind's may be empty."""
+
+    button: int
+    small_blind: int
+    big_blind: int
+
+
+@dataclass(slots=True)
+class Seat:
+    player: str
+    number: int
+    chips: int
+    """As they stood when the hand in play began."""
+    time_bank_ms: int = 0
+    labels: tuple[str, ...] = ()
+    sitting_out: bool = False
+    owes_big_blind: bool = False
+    owes_small_blind: bool = False
+    posts_blind: bool = False
+    straddles: bool = False
+    timeouts: int = 0
+    """In a row."""
+    leaving: e.PlayerLeaving | None = None
+    top_up: e.TopUpDeferred | None = None
+
+    @property
+    def owes(self) -> bool:
+        return self.owes_big_blind or self.owes_small_blind
+
+
+@dataclass(slots=True)
+class Table:
+    settings: e.TableOpened
+    game: Game
+    """The stakes of the next hand."""
+    seats: dict[str, Seat] = field(default_factory=dict)
+    """By player."""
+    hands: int = 0
+    turns: int = 0
+    positions: Positions | None = None
+    """Those of the latest hand."""
+    hand: Hand | None = None
+    sealed: str = ""
+    """The cards of the hand in play, which only the deck key opens."""
+    deadline: Timestamp | None = None
+    """Of the turn in play."""
+    on_time_bank: bool = False
+    next_hand_at: Timestamp | None = None
+    paused: bool = False
+    closing: e.TableClosing | None = None
+    closed: bool = False
+
+    @classmethod
+    def begin(cls, opened: e.TableOpened) -> "Table":
+        return cls(opened, opened.game)
+
+    @property
+    def due_ms(self) -> int | None:
+        """When the table next acts by itself."""
+        due = self.deadline or self.next_hand_at
+        return None if due is None or self.paused else milliseconds(due)
+
+    @property
+    def moves_money(self) -> bool:
+        return not self.settings.imported and self.settings.tournament is None
+
+    def ready(self) -> list[Seat]:
+        """Who could be dealt in. In a tournament the absent are dealt in too."""
+        cash = self.settings.tournament is None
+        return [seat for seat in self.seats.values() if seat.chips and not (cash and seat.sitting_out)]
+
+    def in_hand(self, player: str) -> bool:
+        return self.hand is not None and player in self.hand.started.seats
+
+
+def evolve(table: Table, event: Event) -> None:
+    if type(event) in _HAND_EVENTS:
+        _evolve_hand(table, event)
+        return
+    match event:
+        case HandStarted():
+            _hand_started(table, event)
+        case e.CardsCommitted():
+            table.sealed = event.sealed
+        case e.HandScheduled():
+            table.next_hand_at = event.at
+        case e.DeadlineMoved():
+            table.deadline, table.on_time_bank = event.deadline, event.reason is e.DeadlineReason.TIME_BANK
+        case e.TablePaused():
+            table.paused, table.next_hand_at = True, None
+        case e.TableResumed():
+            table.paused = False
+        case e.TableClosing():
+            table.closing = event
+        case e.TableClosed():
+            table.closed = True
+        case _:
+            _evolve_seats(table, event)
+            if table.next_hand_at and len(table.ready()) < 2:
+                table.next_hand_at = None
+
+
+_HAND_EVENTS = frozenset(engine.events.HandEvent.__args__)
+
+
+def _hand_started(table: Table, event: HandStarted) -> None:
+    small_blind = event.small_blind_seat or event.button
+    table.positions = Positions(event.button, small_blind, event.big_blind_seat)
+    table.hand, table.hands, table.next_hand_at = Hand.begin(event, table.turns), event.hand, None
+    for player in event.seats:
+        seat = table.seats[player]
+        seat.owes_big_blind = seat.owes_small_blind = seat.posts_blind = False
+
+
+def _evolve_hand(table: Table, event: Event) -> None:
+    if table.hand is None:
+        raise ValueError(f"{event.type} with no hand in play")
+    engine.evolve(table.hand, event)
+    match event:
+        case TurnStarted():
+            table.turns, table.deadline = event.turn, event.deadline
+        case PlayerActed():
+            seat = table.seats[event.player]
+            seat.timeouts = seat.timeouts + 1 if event.timed_out else 0
+            table.deadline, table.on_time_bank = None, False
+        case HandEnded():
+            table.hand, table.sealed, table.deadline, table.on_time_bank = None, "", None, False
+            for player, chips in event.stacks.items():
+                table.seats[player].chips = chips
+
+
+def _evolve_seats(table: Table, event: Event) -> None:
+    seats = table.seats
+    match event:
+        case e.LineUpSet():
+            table.seats = {
+                player: _new_seat(table, player, number, event.stacks[player])
+                for player, number in event.seats.items()
+            }
+        case e.PlayerSeated():
+            seat = seats[event.player] = _new_seat(table, event.player, event.seat, event.chips)
+            seat.labels, seat.posts_blind = event.labels, event.post_blind
+            seat.owes_big_blind = table.settings.tournament is None
+        case e.PlayerLeaving():
+            seats[event.player].leaving = event
+        case e.PlayerLeft():
+            del seats[event.player]
+        case e.TopUpDeferred():
+            seats[event.player].top_up = event
+        case e.ChipsAdded():
+            seats[event.player].chips, seats[event.player].top_up = event.stack, None
+        case e.PlayerSatOut():
+            seats[event.player].sitting_out = True
+        case e.PlayerSatIn():
+            seat = seats[event.player]
+            seat.sitting_out, seat.posts_blind, seat.timeouts = False, event.post_blind, 0
+        case e.StraddleSet():
+            seats[event.player].straddles = event.on
+        case e.BlindMissed(kind=PostKind.BIG):
+            seats[event.player].owes_big_blind = True
+        case e.BlindMissed():
+            seats[event.player].owes_small_blind = True
+        case e.TimeBankUsed():
+            seats[event.player].time_bank_ms = round(event.seconds_left * SECOND_MS)
+
+
+def _new_seat(table: Table, player: str, number: int, chips: int) -> Seat:
+    return Seat(player, number, chips, round(table.settings.time_bank_seconds * SECOND_MS))

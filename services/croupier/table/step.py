@@ -1,0 +1,57 @@
+"""A table's decision in the making, with its access to the cards."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from croupier.decider.money import Direction, MoneyMoved, MoneyReason
+from croupier.decider.step import Step
+from croupier.decider.time import SECOND_MS, Timestamp, timestamp
+from croupier.engine import Hand
+from croupier.proof.deck import Deck
+from croupier.table.state import Table
+
+
+class Vault(Protocol):
+    """Holds the keys and the source of seeds, so that the table needs neither."""
+
+    def new_seed(self) -> bytes: ...
+
+    def seal(self, deck: Deck) -> str: ...
+
+    def open(self, table: str, hand: int, seats: Mapping[str, int], sealed: str) -> Deck: ...
+
+    def seal_for_audit(self, deck: Deck) -> str: ...
+
+
+class Dealt(NamedTuple):
+    """Hole cards for one player's eyes. They go to the cards topic, and never into the entry."""
+
+    hand: int
+    player: str
+    cards: str
+
+
+@dataclass(slots=True, kw_only=True)
+class TableStep(Step[Table]):
+    vault: Vault
+    dealt: list[Dealt] = field(default_factory=list)
+
+    def deck(self, hand: Hand) -> Deck:
+        return self.vault.open(self.stream, hand.started.hand, hand.started.seats, self.state.sealed)
+
+    def after(self, seconds: float) -> Timestamp:
+        return timestamp(self.now_ms + round(seconds * SECOND_MS))
+
+    def move_money(self, player: str, amount: int, reason: MoneyReason, cause: str | None) -> None:
+        if amount and self.state.moves_money:
+            self.emit(
+                MoneyMoved(
+                    player=player,
+                    direction=Direction.CREDIT if reason is MoneyReason.CASH_OUT else Direction.DEBIT,
+                    amount=amount,
+                    currency=self.state.settings.currency,
+                    reason=reason,
+                    cause=cause,
+                )
+            )

@@ -1,0 +1,141 @@
+"""Hands that a backend starts, with whatever it supplies: the button, the line-up and the cards."""
+
+from croupier.decider.money import MoneyReason
+from croupier.decider.refusals import Code, Refusal
+from croupier.engine import Hand, PostKind
+from croupier.engine.cards import split
+from croupier.proof.deck import Deck
+from croupier.table import dealing, seating
+from croupier.table.button import Deal, deal_from, next_deal
+from croupier.table.cards import UNKNOWN
+from croupier.table.commands import CardsCommand, StartHand, SupplyCards
+from croupier.table.events import CardOrigin, LineUpSet
+from croupier.table.state import Seat, Table
+from croupier.table.step import TableStep
+
+_SHUFFLES_ITS_OWN = Refusal(
+    Code.CARDS_NOT_ACCEPTED, 'only a table opened with "cards":"supplied" takes cards or a line-up'
+)
+# The name is not quoted: in a muddled `hole_cards` it could be somebody's cards.
+_NOT_DEALT_IN = Refusal(Code.UNKNOWN_PLAYER, "the command names a player who is not dealt in to this hand")
+
+
+def start_hand(step: TableStep, command: StartHand) -> Refusal | None:
+    table = step.state
+    if refusal := _not_allowed(table, command):
+        return refusal
+    deal = _deal(table, command)
+    if isinstance(deal, Refusal):
+        return deal
+    deck = _first_cards(step, deal, command)
+    if isinstance(deck, Refusal):
+        return deck
+
+    if command.seats and command.stacks:
+        _set_line_up(step, command.seats, command.stacks)
+    elif command.button is None:
+        dealing.note_missed_blinds(step, deal)
+    dealing.start(
+        step,
+        deal,
+        deck,
+        game=command.game.game() if command.game else None,
+        posts=[due.post() for due in command.posts] if command.posts else None,
+        house=command.house.house() if command.house else None,
+    )
+    return None
+
+
+def supply_cards(step: TableStep, hand: Hand, command: SupplyCards) -> Refusal | None:
+    if step.state.settings.cards is not CardOrigin.SUPPLIED:
+        return _SHUFFLES_ITS_OWN
+    if not _has_cards(command):
+        return Refusal(Code.INVALID_COMMAND, "give hole_cards, board or mucked")
+    before = step.deck(hand)
+    deck = _with_cards(before, command)
+    if isinstance(deck, Refusal):
+        return deck
+    dealing.commit(step, deck, before)
+    return None
+
+
+def _has_cards(command: CardsCommand) -> bool:
+    return bool(command.hole_cards or command.board or command.mucked)
+
+
+def _not_allowed(table: Table, command: StartHand) -> Refusal | None:
+    if table.settings.cards is not CardOrigin.SUPPLIED and (_has_cards(command) or command.seats):
+        return _SHUFFLES_ITS_OWN
+    if not table.settings.imported and (command.game or command.posts or command.house):
+        return Refusal(Code.INVALID_COMMAND, 'game, posts and house need a table opened with "imported":true')
+    if table.hand is not None:
+        return Refusal(Code.HAND_IN_PROGRESS, f"hand {table.hands} is still in play")
+    highest = max([command.button or 1, *(command.seats or {}).values()])
+    return seating.no_such_seat(table, highest) or seating.too_many_chips(
+        sum((command.stacks or {}).values())
+    )
+
+
+def _deal(table: Table, command: StartHand) -> Deal | Refusal:
+    seats, stacks = command.seats or {}, command.stacks or {}
+    ready = [Seat(player, number, stacks[player]) for player, number in seats.items()] or table.ready()
+    if len(ready) < 2:
+        return Refusal(Code.NOT_ENOUGH_PLAYERS, f"a hand needs two players with chips, and has {len(ready)}")
+    deal = deal_from(command.button, ready) if command.button else next_deal(table.positions, ready)
+    if not command.posts:
+        return deal
+
+    dealt = dealing.seats_of(deal)
+    for due in command.posts:
+        if due.player not in dealt:
+            return _NOT_DEALT_IN
+    blinds = {due.kind: dealt[due.player] for due in reversed(command.posts)}
+    if PostKind.BIG not in blinds:
+        return Refusal(Code.INVALID_COMMAND, "posts must hold a big blind")
+    positions = deal.positions._replace(
+        small_blind=blinds.get(PostKind.SMALL, 0), big_blind=blinds[PostKind.BIG]
+    )
+    return deal._replace(positions=positions)
+
+
+def _first_cards(step: TableStep, deal: Deal, command: StartHand) -> Deck | Refusal:
+    if step.state.settings.cards is CardOrigin.SHUFFLED:
+        return dealing.shuffled_deck(step, deal)
+    hand, seats, seed = step.state.hands + 1, dealing.seats_of(deal), step.vault.new_seed()
+    return _with_cards(Deck(table=step.stream, hand=hand, seats=seats, seed=seed, supplied=True), command)
+
+
+def _with_cards(deck: Deck, command: CardsCommand) -> Deck | Refusal:
+    for player in (*command.hole_cards, *command.mucked):
+        if player not in deck.seats:
+            return _NOT_DEALT_IN
+    holes = {player: cards for player, cards in command.hole_cards.items() if cards != UNKNOWN}
+    for player, cards in list(holes.items()):
+        if known := deck.hole(player):
+            if sorted(split(known)) != sorted(split(cards)):
+                return Refusal(Code.CARDS_CONFLICT, f"other cards were supplied for {player} already")
+            del holes[player]
+
+    if deck.board.startswith(command.board):
+        board = deck.board
+    else:
+        board = command.board if command.board.startswith(deck.board) else deck.board + command.board
+    if len(board) not in (0, 6, 8, 10):
+        return Refusal(Code.CARDS_CONFLICT, f"a board has 3, 4 or 5 cards, and this makes {len(board) // 2}")
+
+    deck = deck.supplied_with(holes, board, command.mucked)
+    cards_in_play = split("".join(deck.holes.values()) + deck.board)
+    if len(set(cards_in_play)) < len(cards_in_play):
+        return Refusal(Code.CARDS_CONFLICT, "the same card is supplied twice in this hand")
+    return deck
+
+
+def _set_line_up(step: TableStep, seats: dict[str, int], stacks: dict[str, int]) -> None:
+    before = {player: seat.chips for player, seat in step.state.seats.items()}
+    changes = {player: stacks.get(player, 0) - before.get(player, 0) for player in before | stacks}
+    chips_in = {player: change for player, change in changes.items() if change > 0}
+    chips_out = {player: -change for player, change in changes.items() if change < 0}
+    step.emit(LineUpSet(seats=seats, stacks=stacks, chips_in=chips_in, chips_out=chips_out))
+    for moved, reason in ((chips_out, MoneyReason.CASH_OUT), (chips_in, MoneyReason.BUY_IN)):
+        for player, chips in moved.items():
+            step.move_money(player, chips, reason, step.cause)
