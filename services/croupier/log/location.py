@@ -81,7 +81,7 @@ class Location:
         object.__setattr__(self, "data", Path(self.data).expanduser())
         if not _PREFIX.fullmatch(self.prefix):
             raise SettingError(
-                f"{self.prefix!r} cannot begin a topic's name: use up to 200 letters, digits, '.', '_' and '-'"
+                f"{self.prefix!r} cannot be a --prefix: use up to 200 letters, digits, '.', '_' and '-'"
             )
         if self.kafka is not None and not (self.brokers and all(map(_is_address, self.brokers))):
             raise SettingError(f"--kafka takes HOST:PORT, or several with commas, not {self.kafka!r}")

@@ -83,13 +83,14 @@ class Database:
     def _check_format(self) -> None:
         with self.reading() as connection:
             application, version, tables = connection.execute(
-                "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+                "SELECT *, (SELECT count(*) FROM sqlite_master)"
+                " FROM pragma_application_id, pragma_user_version"
             ).fetchone()
         if tables and application != APPLICATION_ID:
             raise SettingError(f"{self.path} is some other program's database, not a Croupier log")
         if tables and version != FORMAT_VERSION:
             raise SettingError(
-                f"{self.path} is in format {version}, and this Croupier reads format {FORMAT_VERSION}: upgrade it"
+                f"{self.path} is in format {version}, but this Croupier reads only format {FORMAT_VERSION}"
             )
         with self._failures():
             self._when_free("PRAGMA journal_mode = WAL")

@@ -56,7 +56,7 @@ def select(connection: sqlite3.Connection, topic: Topic, clause: str, *values: i
 
 
 def prune(connection: sqlite3.Connection, now_ms: int) -> bool:
-    """Delete a few of the oldest expired records, so that play is not held up. Returns whether more remain."""
+    """Delete a few expired records, so that play is not held up. Returns whether more remain."""
     (answered,) = connection.execute("SELECT position FROM room").fetchone()
     more = False
     for topic, retention_ms in RETENTION_MS.items():

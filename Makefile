@@ -1,0 +1,39 @@
+# Each target makes the virtual environment that it needs. Only Python 3.11 or later is assumed.
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: help demo test lint kafka
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+demo: .venv/runtime-installed ## Watch bots play on the embedded log
+	@$(BIN)/croupier demo
+
+test: lint ## Run every check and test
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
+
+lint: .venv/tests-installed ## Run just ruff, mypy and import-linter
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+kafka: .venv/runtime-installed ## Run a local broker on 127.0.0.1:9092 (needs Java 17 and Maven)
+	@$(BIN)/python -m deploy.local_kafka
+
+$(BIN)/pip:
+	@test -n "$(PYTHON)" || { echo "Croupier needs Python 3.11 or later: name one with PYTHON=" >&2; exit 2; }
+	$(PYTHON) -m venv .venv
+
+.venv/runtime-installed: constraints.txt | $(BIN)/pip
+	@echo "Installing Croupier in .venv" >&2
+	@$(INSTALL) --editable .
+	@touch $@
+
+.venv/tests-installed: constraints.txt | $(BIN)/pip
+	@echo "Installing Croupier and its test tools in .venv" >&2
+	@$(INSTALL) --editable '.[test]'
+	@touch $@ .venv/runtime-installed

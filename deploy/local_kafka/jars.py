@@ -1,0 +1,57 @@
+"""Finds Java, and fetches Kafka's jars with Maven: once, into the user's cache."""
+
+import fcntl
+import functools
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+KAFKA_VERSION = "4.3.2"
+_ADVICE = "install Java 17 or later and Maven (on Debian: apt install default-jre-headless maven)"
+
+
+class MissingToolError(Exception):
+    """Kafka cannot run here. The message says what to install."""
+
+
+@functools.cache
+def java_command() -> tuple[str, ...]:
+    """Java with Kafka on its class path."""
+    java = shutil.which("java")
+    banner = subprocess.run([java, "-version"], capture_output=True, text=True).stderr if java else ""
+    version = re.search(r'version "(\d+)', banner)
+    if not java or not version or int(version[1]) < 17:
+        raise MissingToolError(f"Kafka {KAFKA_VERSION} needs a Java that is not here: {_ADVICE}")
+    return (java, "-cp", str(_jars() / "*"))
+
+
+def _jars() -> Path:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "croupier"
+    jars = cache / f"kafka-{KAFKA_VERSION}"
+    cache.mkdir(parents=True, exist_ok=True)
+    with (cache / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not jars.is_dir():
+            _fetch(cache / "partial").rename(jars)
+    return jars
+
+
+def _fetch(folder: Path) -> Path:
+    maven = shutil.which("mvn")
+    if not maven:
+        raise MissingToolError(f"Kafka's jars are fetched with Maven: {_ADVICE}")
+    print(f"Fetching Apache Kafka {KAFKA_VERSION}, just this once", file=sys.stderr)
+    shutil.rmtree(folder, ignore_errors=True)
+    command = [maven, "--batch-mode", "--quiet", "--file", str(Path(__file__).with_name("pom.xml"))]
+    command += [
+        "dependency:copy-dependencies",
+        f"-Dkafka.version={KAFKA_VERSION}",
+        f"-DoutputDirectory={folder}",
+    ]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
+        raise MissingToolError(f"Maven could not fetch Kafka: {(done.stdout + done.stderr)[:1000]}")
+    return folder

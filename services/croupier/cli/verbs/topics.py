@@ -1,0 +1,43 @@
+"""`croupier topics`: create a room's missing topics, and verify the rest."""
+
+import click
+
+from croupier.cli.log_options import log_options
+from croupier.cli.options import option
+from croupier.errors import SettingError
+from croupier.log.location import Location
+
+
+@click.command("topics")
+@option(
+    "--partitions",
+    type=click.IntRange(1, 10_000),
+    show_default="16",
+    help="How many partitions each topic has, and so how many dealers can work. It can never change.",
+)
+@option(
+    "--replication",
+    type=click.IntRange(1, 100),
+    show_default="3, or every broker if there are fewer",
+    help="How many brokers keep each partition of a new topic.",
+)
+@log_options
+def command(location: Location, partitions: int | None, replication: int | None) -> None:
+    """Create the missing Kafka topics, and verify the rest.
+
+    A topic that exists is never altered. If its settings would lose history, each fault is named and the
+    exit status is 2.
+
+    \b
+    Examples:
+      croupier topics --kafka localhost:9092
+      croupier topics --kafka kafka-1:9092,kafka-2:9092 --prefix eu --partitions 32
+    """
+    if not location.kafka:
+        raise SettingError(
+            "name the brokers with --kafka HOST:PORT: the embedded log has no topics to create"
+        )
+    from croupier.log.kafka import set_up
+
+    for line in set_up(location, partitions, replication):
+        click.echo(line)

@@ -1,0 +1,111 @@
+"""Every use of kafka-python's private parts, each for something that its public ones lack.
+
+Read this against the library's source before changing its version.
+"""
+
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from kafka import ConsumerGroupMetadata, KafkaConsumer, KafkaProducer, OffsetAndMetadata, TopicPartition
+from kafka.errors import KafkaTimeoutError
+from kafka.net.compat import KafkaNetClient
+from kafka.record.default_records import DefaultRecordBatch
+
+Pending = Callable[[float], None]
+"""Waits for a request until a deadline on the monotonic clock, and raises if it failed or is late."""
+
+
+def construct(kind: Callable[..., Any], **settings: Any) -> Any:
+    """Make a client. One that fails to connect would otherwise leave its thread and sockets behind."""
+    networks = []
+
+    def network(**config: Any) -> KafkaNetClient:
+        networks.append(KafkaNetClient(**config))
+        return networks[-1]
+
+    try:
+        return kind(kafka_client=network, **settings)
+    except BaseException:
+        for leftover in networks:
+            leftover.close()
+        raise
+
+
+def discard(producer: KafkaProducer) -> None:
+    """Stop a producer at once. Its `close` raises, and leaves it running, when a send is stuck."""
+    producer._unregister_cleanup()
+    producer._closed = True
+    producer._sender.force_close()
+
+
+def note_offsets(
+    producer: KafkaProducer, offsets: Mapping[TopicPartition, OffsetAndMetadata], group: ConsumerGroupMetadata
+) -> Pending:
+    """`send_offsets_to_transaction`, with a time limit."""
+    return _pending(producer, producer._transaction_manager.send_offsets_to_transaction(offsets, group))
+
+
+def commit(producer: KafkaProducer) -> Pending:
+    """`commit_transaction`, with a time limit."""
+    return _pending(producer, producer._transaction_manager.begin_commit())
+
+
+def abort(producer: KafkaProducer) -> Pending:
+    """`abort_transaction`, with a time limit."""
+    return _pending(producer, producer._transaction_manager.begin_abort())
+
+
+def _pending(producer: KafkaProducer, result: Any) -> Pending:
+    producer._sender.wakeup()
+
+    def wait(deadline: float) -> None:
+        if not result.wait(max(0.0, deadline - time.monotonic()) * 1000):
+            raise KafkaTimeoutError("the transaction was not answered in time")
+
+    return wait
+
+
+def must_join(consumer: KafkaConsumer) -> bool:
+    return bool(consumer._coordinator.need_rejoin())
+
+
+def join(consumer: KafkaConsumer, timeout_seconds: float) -> None:
+    """Work on joining the group. `poll` does so too, but then goes on to wait for records."""
+    with suppress(KafkaTimeoutError):
+        consumer._coordinator.ensure_active_group(timeout_ms=timeout_seconds * 1000)
+    consumer._coordinator.heartbeat.poll()
+
+
+def knows_coordinator(consumer: KafkaConsumer) -> bool:
+    """False while the brokers are out of reach, which `poll` does not report."""
+    return consumer._coordinator.coordinator_id is not None
+
+
+def lacks_position(consumer: KafkaConsumer, address: TopicPartition) -> bool:
+    """`position` would block, to go and find one."""
+    return address in consumer._subscription.missing_fetch_positions()
+
+
+class _LenientBytes(bytearray):
+    def __getitem__(self, index: Any) -> Any:
+        item = super().__getitem__(index)
+        return _LenientBytes(item) if isinstance(index, slice) else item
+
+    def decode(self, encoding: str = "utf-8", errors: str = "replace") -> str:
+        return super().decode(encoding, errors)
+
+
+def tolerate_any_header_name() -> None:
+    """A broker accepts a header whose name is not UTF-8, and the library could never read past it."""
+    strict = DefaultRecordBatch._read_msg
+
+    def read_record(batch: DefaultRecordBatch) -> Any:
+        try:
+            return strict(batch)
+        except UnicodeDecodeError:
+            batch._buffer = _LenientBytes(batch._buffer)
+            return strict(batch)
+
+    DefaultRecordBatch._read_msg = read_record

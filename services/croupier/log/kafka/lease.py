@@ -1,0 +1,175 @@
+"""A dealer's partitions on Kafka: membership of the dealers' group, and commits fenced by its generation.
+
+The broker checks that a commit comes from a member in the current generation, but not that the member
+owns the partition, nor anything at all for generation -1. So these rules keep a stream from forking:
+
+- A poll ends with the member joined, and commits are made under the generation taken at that moment.
+- A partition is kept only if it was ours in every generation since we gained it, under one member id.
+- A gained partition is announced only once its last owner's transaction has ended.
+- Any error ends the lease.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from kafka import ConsumerGroupMetadata, TopicPartition
+from kafka.coordinator.assignors.cooperative_sticky import CooperativeStickyAssignor
+from kafka.structs import MemberState
+
+from croupier.errors import SettingError, UnavailableError
+from croupier.log.interface import LeaseLostError, Poll
+from croupier.log.kafka import internals
+from croupier.log.kafka.connection import PATIENCE_SECONDS, Connection, close
+from croupier.log.kafka.reading import Reader, as_records
+from croupier.log.kafka.writing import Transactor
+from croupier.log.records import Topic, Write
+
+SESSION_SECONDS = 6
+"""A silent dealer loses its partitions after this long, which is the least that brokers allow by default."""
+
+HEARTBEAT_SECONDS = 0.3
+"""Also how soon a dealer hears that another has come or gone."""
+
+
+class _Assignor(CooperativeStickyAssignor):  # type: ignore[misc]
+    """Reports every generation's assignment. A rebalance listener hears only of changes, and not of all."""
+
+    def __init__(self, report: Callable[[int, list[TopicPartition]], None]) -> None:
+        super().__init__()
+        self._report = report
+
+    def on_assignment(self, assignment: Any, generation: int) -> None:
+        super().on_assignment(assignment, generation)
+        self._report(generation, assignment.partitions())
+
+
+class KafkaLease:
+    def __init__(self, connection: Connection, reader: Reader, partitions: int) -> None:
+        self._connection = connection
+        self._reader = reader
+        self._commands = [connection.address(Topic.COMMANDS, number) for number in range(partitions)]
+        self._assignments: deque[tuple[int, set[int]]] = deque()
+        self._generation = 0
+        self._held: set[int] = set()
+        self._group: ConsumerGroupMetadata | None = None
+        self._heard_at = time.monotonic()
+        self._clients = ExitStack()
+        self._closed = False
+        with self._ending_on_error():
+            self._consumer = connection.consumer(
+                group_id=f"{connection.location.prefix}.dealers",
+                partition_assignment_strategy=[_Assignor(self._on_assignment)],
+                session_timeout_ms=SESSION_SECONDS * 1000,
+                heartbeat_interval_ms=int(HEARTBEAT_SECONDS * 1000),
+                fetch_max_wait_ms=50,
+            )
+            self._clients.callback(close, self._consumer)
+            self._transactor = Transactor(connection, partitions)
+            self._clients.callback(self._transactor.close)
+            self._consumer.subscribe([connection.names[Topic.COMMANDS]])
+            # To join before the topic's metadata has arrived would share out no partitions.
+            self._consumer.beginning_offsets(self._commands, PATIENCE_SECONDS * 1000)
+
+    def poll(self, timeout_seconds: float) -> Poll:
+        with self._ending_on_error():
+            self._check_member()
+            batches = {}
+            if not internals.must_join(self._consumer):
+                batches = self._consumer.poll(min(timeout_seconds, HEARTBEAT_SECONDS) * 1000)
+            group = self._finish_joining()
+            if group is None:
+                return Poll((), {}, ())
+            self._group = group
+            lost, gained = self._follow_assignments(group.generation_id)
+            commands = [
+                record
+                for address, fetched in batches.items()
+                if address.partition in self._held and address.partition not in gained
+                for record in as_records(fetched)
+            ]
+            return Poll(sorted(lost), {partition: self._take(partition) for partition in gained}, commands)
+
+    def seek(self, partition: int, offset: int) -> None:
+        with self._ending_on_error():
+            # From beyond the end, the consumer would fall back to the start and deliver everything again.
+            end = self._reader.ends(Topic.COMMANDS, [partition])[partition]
+            self._consumer.seek(self._commands[partition], min(offset, end))
+            self._consumer.resume(self._commands[partition])
+
+    def commit(self, writes: Sequence[Write], positions: Mapping[int, int]) -> dict[tuple[Topic, int], int]:
+        with self._ending_on_error():
+            if self._group is None or not positions or not positions.keys() <= self._held:
+                raise LeaseLostError(f"this dealer does not hold the partitions {sorted(positions)}")
+            return self._transactor.commit(writes, positions, self._group)
+
+    def close(self) -> None:
+        self._closed = True
+        self._clients.close()
+
+    def _on_assignment(self, generation: int, addresses: list[TopicPartition]) -> None:
+        """Runs on the consumer's own thread, so it must not block."""
+        self._assignments.append((generation, {address.partition for address in addresses}))
+        for address in addresses:
+            if internals.lacks_position(self._consumer, address):
+                # Given a position, the consumer will not look up the group's own before `_take` does.
+                self._consumer.pause(address)
+                self._consumer.seek(address, 0)
+
+    def _finish_joining(self) -> ConsumerGroupMetadata | None:
+        """Nothing may be written in mid-rejoin, so a holder of partitions waits here for its end."""
+        while internals.must_join(self._consumer):
+            internals.join(self._consumer, 1)
+            group = self._check_member()
+            if not self._held and group.state is not MemberState.STABLE:
+                return None
+        group = self._check_member()
+        if group.state is not MemberState.STABLE or group.generation_id <= 0:
+            raise LeaseLostError("this dealer is no longer a member of its group")
+        return group
+
+    def _check_member(self) -> ConsumerGroupMetadata:
+        now = time.monotonic()
+        if internals.knows_coordinator(self._consumer):
+            self._heard_at = now
+        elif now - self._heard_at > PATIENCE_SECONDS:
+            raise LeaseLostError(f"cannot reach Kafka at {self._connection.location.kafka}")
+        group = self._consumer.group_metadata()
+        if self._group is not None and group.member_id != self._group.member_id:
+            raise LeaseLostError("this dealer was silent for too long, and was put out of its group")
+        return group
+
+    def _follow_assignments(self, generation: int) -> tuple[set[int], set[int]]:
+        """The partitions lost and gained since the last poll."""
+        before = kept = self._held
+        while self._assignments:
+            number, self._held = self._assignments.popleft()
+            # In a generation that we missed, any partition may have been another's.
+            kept = kept & self._held if number == self._generation + 1 else set()
+            self._generation = number
+        if generation != self._generation:
+            raise LeaseLostError("this dealer missed an assignment of partitions")
+        if self._held and max(self._held) >= len(self._commands):
+            raise SettingError(f"the partition count of {self._commands[0].topic} has been changed")
+        return before - kept, self._held - kept
+
+    def _take(self, partition: int) -> int:
+        """Under `read_committed` the broker withholds this offset while a transaction may yet change it."""
+        address = self._commands[partition]
+        self._consumer.pause(address)
+        return int(self._consumer.committed(address, timeout_ms=PATIENCE_SECONDS * 1000) or 0)
+
+    @contextmanager
+    def _ending_on_error(self) -> Iterator[None]:
+        if self._closed:
+            raise LeaseLostError("this lease is closed")
+        try:
+            with self._connection.failures():
+                yield
+        except BaseException as error:
+            self.close()
+            if isinstance(error, UnavailableError) and not isinstance(error, LeaseLostError):
+                raise LeaseLostError(str(error)) from error
+            raise

@@ -1,0 +1,87 @@
+"""The `Log` over a room's topics."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+
+from croupier.errors import SettingError
+from croupier.log.kafka import topics
+from croupier.log.kafka.connection import Connection
+from croupier.log.kafka.lease import KafkaLease
+from croupier.log.kafka.reading import KafkaFollower, Reader
+from croupier.log.kafka.writing import PARTITIONS_HEADER, Appender
+from croupier.log.location import Location
+from croupier.log.partitioning import partition_of
+from croupier.log.records import Record, Topic, Write
+
+
+class KafkaLog:
+    def __init__(self, location: Location, *, verify: bool = True) -> None:
+        self._connection = Connection(location)
+        with self._connection.failures(), self._connection.admin() as admin:
+            self.topics = topics.existing(admin, self._connection)
+            if verify:
+                topics.verify(admin, self.topics)
+        self.partitions = next(iter(self.topics.values())).partitions
+        self.identity = self.topics[Topic.COMMANDS].topic_id if Topic.COMMANDS in self.topics else ""
+        self._reader = Reader(self._connection)
+        self._appender = Appender(self._connection)
+        try:
+            if verify:
+                self._verify_partition_count()
+        except BaseException:
+            self.close()
+            raise
+
+    def partition_of(self, stream: str) -> int:
+        return partition_of(stream.encode(), self.partitions)
+
+    def append(self, writes: Sequence[Write]) -> None:
+        self._appender.append(writes)
+
+    def ends(self, topic: Topic) -> dict[int, int]:
+        self._check_visible(topic)
+        return self._reader.ends(topic, range(self.partitions))
+
+    def read(self, topic: Topic, starts: Mapping[int, int]) -> Iterator[Record]:
+        self._check_visible(topic)
+        return self._reader.read(topic, dict(starts), self._reader.ends(topic, starts))
+
+    def follow(self, topic: Topic, starts: Mapping[int, int]) -> KafkaFollower:
+        self._check_visible(topic)
+        return KafkaFollower(self._connection, topic, starts)
+
+    def lease(self) -> KafkaLease:
+        return KafkaLease(self._connection, self._reader, self.partitions)
+
+    def close(self) -> None:
+        self._appender.close()
+        self._reader.close()
+
+    def _check_visible(self, topic: Topic) -> None:
+        if topic not in self.topics:
+            raise SettingError(f"the ACLs do not let this user see {self._connection.names[topic]}")
+
+    def _verify_partition_count(self) -> None:
+        """Kafka forgets that topics were grown, but the oldest entry remembers."""
+        oldest = None
+        if Topic.EVENTS in self.topics:
+            with suppress(SettingError):  # A user that may not read entries cannot tell. Dealers can.
+                oldest = self._reader.first(Topic.EVENTS, range(self.partitions))
+        count = oldest.header(PARTITIONS_HEADER) if oldest else None
+        if count and int(count) != self.partitions:
+            raise SettingError(
+                f"the topics {self._connection.location} have {self.partitions} partitions, but their history"
+                f" was written on {int(count)}: a changed partition count would part tables from their past"
+            )
+
+
+def set_up(location: Location, partitions: int | None = None, replication: int | None = None) -> list[str]:
+    """Create the missing topics and verify them all. Returns a line on each."""
+    created = topics.create_missing(Connection(location), partitions, replication)
+    log = KafkaLog(location)
+    log.close()
+    return [
+        f"{'created' if topic in created else 'verified'} {each.name}:"
+        f" partitions {each.partitions}, replication {each.replication}"
+        for topic, each in log.topics.items()
+    ]

@@ -1,0 +1,155 @@
+"""Reading topics outside any group: to their present ends, or as they grow."""
+
+import threading
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from kafka import KafkaConsumer, TopicPartition
+
+from croupier.errors import UnavailableError
+from croupier.log.kafka.connection import CONNECT_SECONDS, PATIENCE_SECONDS, Connection, close
+from croupier.log.records import Record, Topic
+
+QUIET_SECONDS = 5
+"""After so long with no record, a follower checks that the brokers are still there."""
+
+
+def as_records(fetched: Iterable[Any]) -> list[Record]:
+    """Any producer may have written these, so a value or a header's value may be null."""
+    return [
+        Record(
+            each.partition,
+            each.offset,
+            each.key,
+            each.value or b"",
+            each.timestamp,
+            [(name, value or b"") for name, value in each.headers] if each.headers else (),
+        )
+        for each in fetched
+    ]
+
+
+class Reader:
+    """Keeps its consumers between reads, since a takeover makes several small ones. Thread-safe."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._idle: dict[Topic | None, KafkaConsumer] = {}
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def ends(self, topic: Topic, partitions: Iterable[int]) -> dict[int, int]:
+        """The high watermarks.
+
+        The last stable offsets would not do: a zombie's open transaction holds those back, before
+        records that a later owner has committed.
+        """
+        addresses = [self._connection.address(topic, partition) for partition in partitions]
+        with self._borrow(None) as consumer:
+            ends = consumer.end_offsets(addresses, PATIENCE_SECONDS * 1000)
+        return {address.partition: ends[address] for address in addresses}
+
+    def first(self, topic: Topic, partitions: Iterable[int]) -> Record | None:
+        """The oldest record of some partition, be it committed or not."""
+        ends = self.ends(topic, partitions)
+        with self._borrow(None) as consumer:
+            addresses = [self._connection.address(topic, partition) for partition in ends]
+            for address, start in consumer.beginning_offsets(addresses, PATIENCE_SECONDS * 1000).items():
+                for record in self._scan(consumer, {address: start}, ends):
+                    return record
+        return None
+
+    def read(self, topic: Topic, starts: Mapping[int, int], ends: Mapping[int, int]) -> Iterator[Record]:
+        with self._borrow(topic) as consumer:
+            addressed = {self._connection.address(topic, n): start for n, start in starts.items()}
+            yield from self._scan(consumer, addressed, ends)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            idle, self._idle = self._idle, {}
+        for consumer in idle.values():
+            close(consumer)
+
+    def _scan(
+        self, consumer: KafkaConsumer, starts: Mapping[TopicPartition, int], ends: Mapping[int, int]
+    ) -> Iterator[Record]:
+        unread = {address: start for address, start in starts.items() if start < ends[address.partition]}
+        if unread:
+            _assign(consumer, unread)
+        progress_at = time.monotonic()
+        while unread:
+            # A poll that passes only commit markers returns nothing, so it must be short.
+            for address, fetched in consumer.poll(5).items():
+                end = ends[address.partition]
+                yield from as_records(each for each in fetched if each.offset < end)
+                progress_at = time.monotonic()
+            for address, before in list(unread.items()):
+                position = consumer.position(address, 0)
+                if position is not None and position != before:
+                    unread[address], progress_at = position, time.monotonic()
+                    if position >= ends[address.partition]:
+                        consumer.pause(address)
+                        del unread[address]
+            if unread and time.monotonic() - progress_at > PATIENCE_SECONDS:
+                stuck = next(iter(unread))
+                raise UnavailableError(
+                    f"cannot read partition {stuck.partition} of {stuck.topic} to its end:"
+                    " its leader is away, or a transaction on it is still open"
+                )
+
+    @contextmanager
+    def _borrow(self, topic: Topic | None) -> Iterator[KafkaConsumer]:
+        """A consumer that already knows this topic. For no topic, one that sees uncommitted records."""
+        with self._lock:
+            consumer = self._idle.pop(topic, None)
+        if consumer is None:
+            consumer = self._connection.consumer(
+                isolation_level="read_committed" if topic else "read_uncommitted",
+                # One read's last fetch, still waiting at the broker, delays the next read's first.
+                fetch_max_wait_ms=10,
+                enable_incremental_fetch_sessions=False,
+            )
+        reusable = False
+        try:
+            with self._connection.failures():
+                yield consumer
+            reusable = True
+        finally:
+            with self._lock:
+                kept = reusable and not self._closed and self._idle.setdefault(topic, consumer) is consumer
+            if not kept:
+                close(consumer)
+
+
+class KafkaFollower:
+    """After an `UnavailableError` it may be polled again, and goes on from where it was."""
+
+    def __init__(self, connection: Connection, topic: Topic, starts: Mapping[int, int]) -> None:
+        self._connection = connection
+        self._starts = {connection.address(topic, partition): start for partition, start in starts.items()}
+        self._consumer = connection.consumer(fetch_max_wait_ms=100)
+        self._heard_at = time.monotonic()
+        _assign(self._consumer, self._starts)
+
+    def poll(self, timeout_seconds: float) -> list[Record]:
+        with self._connection.failures():
+            batches = self._consumer.poll(timeout_seconds * 1000)
+            if batches:
+                self._heard_at = time.monotonic()
+            elif time.monotonic() - self._heard_at > QUIET_SECONDS:
+                self._heard_at = time.monotonic()
+                self._consumer.end_offsets(list(self._starts), CONNECT_SECONDS * 1000)
+        return [record for fetched in batches.values() for record in as_records(fetched)]
+
+    def close(self) -> None:
+        close(self._consumer)
+
+
+def _assign(consumer: KafkaConsumer, starts: Mapping[TopicPartition, int]) -> None:
+    consumer.assign(list(starts))
+    for address, start in starts.items():
+        consumer.seek(address, start)
+        consumer.resume(address)

@@ -1,0 +1,163 @@
+"""A room's five topics: the settings that they need, creating the missing ones and verifying the rest."""
+
+import logging
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from kafka import KafkaAdminClient, errors
+from kafka.admin import ConfigResource
+
+from croupier.errors import SettingError, UnavailableError
+from croupier.log.kafka.connection import Connection
+from croupier.log.records import DAY_MS, RETENTION_MS, Topic
+
+DEFAULT_PARTITIONS = 16
+LEAST_MESSAGE_BYTES = 1_000_000
+
+_NEEDED: dict[Topic, dict[str, tuple[str, str]]] = {
+    Topic.COMMANDS: {
+        "cleanup.policy": ("delete", "or commands would be compacted away unanswered"),
+        "message.timestamp.type": ("LogAppendTime", "or a sender's clock would decide who acted in time"),
+    },
+    Topic.EVENTS: {
+        "cleanup.policy": ("delete", "or history would be compacted away"),
+        "retention.ms": ("-1", "or history would expire"),
+        "retention.bytes": ("-1", "or history would expire"),
+        "unclean.leader.election.enable": ("false", "or a stale replica could drop history"),
+    },
+    Topic.CARDS: {
+        "cleanup.policy": ("delete", "or hole cards would be compacted away"),
+        "retention.ms": (str(RETENTION_MS[Topic.CARDS]), "so that hole cards are kept for 24 hours"),
+    },
+    Topic.SNAPSHOTS: {"cleanup.policy": ("compact", "so that just the latest snapshots are kept")},
+    Topic.DEAD_LETTERS: {"cleanup.policy": ("delete", "since a dead letter may have no key")},
+}
+"""What is verified: each setting's value, and why."""
+
+_ADVISED: dict[Topic, dict[str, int]] = {
+    # Kafka deletes and compacts only closed segments.
+    Topic.CARDS: {"segment.ms": 3_600_000},
+    Topic.SNAPSHOTS: {"segment.ms": 3_600_000, "segment.bytes": 8 * 2**20},
+}
+
+_logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Description:
+    name: str
+    topic_id: str
+    partitions: int
+    replication: int
+
+
+def describe(admin: KafkaAdminClient, connection: Connection) -> dict[Topic, Description | None]:
+    """The topics that this user's ACLs let it see. A missing one is None."""
+    topics = {name: topic for topic, name in connection.names.items()}
+    found: dict[Topic, Description | None] = {}
+    for each in admin.describe_topics(list(topics)):
+        name, partitions, error = each["name"], each["partitions"], errors.for_code(each["error_code"])
+        if error is errors.NoError:
+            replication = min(len(partition["replica_nodes"]) for partition in partitions)
+            found[topics[name]] = Description(name, str(each["topic_id"]), len(partitions), replication)
+        elif error is errors.UnknownTopicOrPartitionError:
+            found[topics[name]] = None
+        elif error is not errors.TopicAuthorizationFailedError:
+            raise UnavailableError(f"cannot describe {name}: {error.__name__}")
+    if not found:
+        user = connection.location.security.user or "this client"
+        raise SettingError(f"the ACLs let {user} see none of the topics {connection.location}")
+    return {topic: found[topic] for topic in Topic if topic in found}
+
+
+def existing(admin: KafkaAdminClient, connection: Connection) -> dict[Topic, Description]:
+    """As `describe`, but none may be missing, and all must have one partition count."""
+    found = describe(admin, connection)
+    if None in found.values():
+        time.sleep(0.5)  # News of a topic takes a moment to reach every broker.
+        found = describe(admin, connection)
+    if missing := [connection.names[topic] for topic, each in found.items() if each is None]:
+        raise SettingError(
+            f"Kafka at {connection.location.kafka} lacks {', '.join(missing)}: run `croupier topics`"
+        )
+    topics = {topic: each for topic, each in found.items() if each}
+    if len({each.partitions for each in topics.values()}) > 1:
+        counts = ", ".join(f"{each.name} has {each.partitions}" for each in topics.values())
+        raise SettingError(f"a room's topics must share one partition count, but {counts}")
+    return topics
+
+
+def verify(admin: KafkaAdminClient, topics: Mapping[Topic, Description]) -> None:
+    """Refuse settings that would lose history, naming them all at once."""
+    resources = [ConfigResource("TOPIC", each.name) for each in topics.values()]
+    described = admin.describe_configs(resources, config_filter="all")["topic"]
+    faults: list[str] = []
+    for topic, each in topics.items():
+        if settings := {name: setting["value"] for name, setting in described[each.name].items()}:
+            faults += (f"{each.name} has {fault}" for fault in _faults(topic, settings, each.replication))
+        else:
+            _logger.warning("%s is not verified, since this user may not describe its configs", each.name)
+    if faults:
+        raise SettingError("; ".join(faults))
+
+
+def create_missing(connection: Connection, partitions: int | None, replication: int | None) -> set[Topic]:
+    """What is not given follows the topics that exist, and failing that the defaults. Returns those made."""
+    with connection.failures(), connection.admin() as admin:
+        found = describe(admin, connection)
+        for each in filter(None, found.values()):
+            if partitions not in (None, each.partitions):
+                raise SettingError(
+                    f"{each.name} has {each.partitions} partitions, not {partitions}:"
+                    " a room's topics share one partition count, which can never change"
+                )
+            partitions, replication = each.partitions, replication or each.replication
+        missing = {topic for topic, each in found.items() if each is None}
+        if missing:
+            replication = replication or min(3, len(admin.describe_cluster()["brokers"]))
+            wanted = {
+                connection.names[topic]: {
+                    "num_partitions": partitions or DEFAULT_PARTITIONS,
+                    "replication_factor": replication,
+                    "configs": _settings(topic, replication),
+                }
+                for topic in missing
+            }
+            for result in admin.create_topics(wanted, raise_errors=False)["topics"]:
+                if errors.for_code(result["error_code"]) not in (
+                    errors.NoError,
+                    errors.TopicAlreadyExistsError,
+                ):
+                    raise SettingError(f"cannot create {result['name']}: {result['error_message']}")
+            admin.wait_for_topics(wanted)
+        return missing
+
+
+def _settings(topic: Topic, replication: int) -> dict[str, str]:
+    settings = {
+        "message.timestamp.type": "LogAppendTime",
+        "unclean.leader.election.enable": "false",
+        "min.insync.replicas": min(2, replication),
+        "max.message.bytes": 1_048_588,
+        "retention.ms": RETENTION_MS.get(topic, -1),
+        "retention.bytes": -1,
+        **_ADVISED.get(topic, {}),
+        **{name: value for name, (value, _) in _NEEDED[topic].items()},
+    }
+    return {name: str(value) for name, value in settings.items()}
+
+
+def _faults(topic: Topic, settings: Mapping[str, str], replication: int) -> Iterator[str]:
+    for name, (value, why) in _NEEDED[topic].items():
+        if settings.get(name, value) != value:
+            yield f"{name}={settings[name]} and needs {value}, {why}"
+    least = {
+        "min.insync.replicas": (min(2, replication), "or one broker's loss could undo a commit"),
+        "max.message.bytes": (LEAST_MESSAGE_BYTES, "or a large record would be refused"),
+    }
+    if topic is Topic.COMMANDS:
+        least["retention.ms"] = (DAY_MS, "or commands could expire unanswered")
+    for name, (number, why) in least.items():
+        if 0 <= int(settings.get(name, number)) < number:
+            yield f"{name}={settings[name]} and needs at least {number}, {why}"

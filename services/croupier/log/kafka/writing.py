@@ -1,0 +1,120 @@
+"""Writing records: plainly, or in a dealer's transaction. Every send is checked."""
+
+import threading
+import time
+import uuid
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from kafka import ConsumerGroupMetadata, KafkaProducer, OffsetAndMetadata
+from kafka.errors import KafkaError
+
+from croupier.log.kafka import internals
+from croupier.log.kafka.connection import PATIENCE_SECONDS, Connection
+from croupier.log.records import Topic, Write
+
+TRANSACTION_SECONDS = 5
+"""A dead dealer's open transaction holds its readers up for this long."""
+
+PARTITIONS_HEADER = "partitions"
+"""On a lease's first entry in each partition, and so on each partition's oldest: the count at that time."""
+
+
+class Appender:
+    """Writes outside any transaction. Thread-safe."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._producer: KafkaProducer | None = None
+        self._lock = threading.Lock()
+
+    def append(self, writes: Sequence[Write]) -> None:
+        with self._lock:
+            producer = self._producer = self._producer or self._connection.producer()
+        with self._connection.failures():
+            try:
+                sends = [_send(producer, self._connection, write) for write in writes]
+                _check(sends, time.monotonic() + PATIENCE_SECONDS)
+            except KafkaError:
+                self._drop(producer)  # An idempotent producer that has failed refuses all later sends.
+                raise
+
+    def close(self) -> None:
+        self._drop(self._producer)
+
+    def _drop(self, producer: KafkaProducer | None) -> None:
+        with self._lock:
+            if producer is not None and producer is self._producer:
+                self._producer = None
+                internals.discard(producer)
+
+
+class Transactor:
+    """One lease's transactional producer. After any failure it is fit only to be closed."""
+
+    def __init__(self, connection: Connection, partitions: int) -> None:
+        self._connection = connection
+        self._count = (PARTITIONS_HEADER, b"%d" % partitions)
+        self._counted: set[int] = set()
+        self._producer = connection.producer(
+            # It is the group's generation that fences a zombie (KIP-447), so this id need not be stable.
+            transactional_id=f"{connection.location.prefix}.dealer-{uuid.uuid4().hex}",
+            transaction_timeout_ms=TRANSACTION_SECONDS * 1000,
+            # A transaction's first request is refused until the last one's markers are written.
+            retry_backoff_ms=2,
+            # Nothing leaves before the flush, so each partition gets one batch.
+            linger_ms=1000,
+        )
+        try:
+            self._producer.init_transactions()
+        except BaseException:
+            internals.discard(self._producer)
+            raise
+
+    def commit(
+        self, writes: Sequence[Write], positions: Mapping[int, int], group: ConsumerGroupMetadata
+    ) -> dict[tuple[Topic, int], int]:
+        producer, connection = self._producer, self._connection
+        offsets = {
+            connection.address(Topic.COMMANDS, partition): OffsetAndMetadata(position, "", -1)
+            for partition, position in positions.items()
+        }
+        producer.begin_transaction()
+        sends = [_send(producer, connection, self._with_count(write)) for write in writes]
+        deadline = time.monotonic() + 2 * TRANSACTION_SECONDS
+        offsets_noted = internals.note_offsets(producer, offsets, group)
+        producer.flush(TRANSACTION_SECONDS)
+        offsets_noted(deadline)
+        _check(sends, deadline)  # The library would commit what is left after a failed send.
+        internals.commit(producer)(deadline)
+        return {
+            (write.topic, write.partition): send.value.offset + 1
+            for write, send in zip(writes, sends, strict=True)
+        }
+
+    def close(self) -> None:
+        """Abort what is open, if that can be done promptly, so that readers need not wait it out."""
+        with suppress(KafkaError, OSError):
+            internals.abort(self._producer)(time.monotonic() + 1)
+        internals.discard(self._producer)
+
+    def _with_count(self, write: Write) -> Write:
+        if write.topic is not Topic.EVENTS or write.partition in self._counted:
+            return write
+        self._counted.add(write.partition)
+        return write._replace(headers=[*write.headers, self._count])
+
+
+def _send(producer: KafkaProducer, connection: Connection, write: Write) -> Any:
+    # An empty snapshot goes as a tombstone, so that compaction forgets its key.
+    value = write.value or (None if write.topic is Topic.SNAPSHOTS else b"")
+    return producer.send(
+        connection.names[write.topic], value, write.key, list(write.headers), write.partition
+    )
+
+
+def _check(sends: Sequence[Any], deadline: float) -> None:
+    for send in sends:
+        if not send.succeeded():
+            send.get(max(0.0, deadline - time.monotonic()))

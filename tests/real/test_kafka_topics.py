@@ -1,0 +1,96 @@
+"""`croupier topics`, and the same verification when a service opens the log."""
+
+from contextlib import closing
+
+import pytest
+from kafka.admin import ConfigResource
+
+from croupier.errors import SettingError
+from croupier.log.kafka import set_up
+from croupier.log.kafka.topics import _faults
+from croupier.log.records import Topic
+from tests.support.log_contract import entry, gain
+from tests.support.processes import free_port
+from tests.support.rooms import admin_of, delete_topics, flags, unused_room
+from tests.support.waiting import wait_until
+
+
+def complaint(room):
+    try:
+        room.open().close()
+    except SettingError as error:
+        return str(error)
+    return ""
+
+
+def grow(room, topics):
+    with admin_of(room) as admin:
+        admin.create_partitions({room.topic(topic): 6 for topic in topics})
+
+
+def test_missing_topics_are_created_like_the_rest(kafka, tmp_path, processes):
+    room = unused_room(kafka, tmp_path)
+    assert "run `croupier topics`" in complaint(room)
+    lines = processes.run("topics", *flags(room), "--partitions", 2).stdout.splitlines()
+    assert lines == [f"created {room.topic(topic)}: partitions 2, replication 1" for topic in Topic]
+    with closing(room.open()) as log, admin_of(room) as admin:
+        admin.delete_topics([room.topic(Topic.COMMANDS)])
+    wait_until(lambda: complaint(room))
+    assert [line.split()[0] for line in set_up(room)] == ["created", *["verified"] * 4]
+    with closing(room.open()) as restored:
+        assert restored.partitions == 2
+        assert restored.identity != log.identity
+    with pytest.raises(SettingError, match="has 2 partitions, not 3"):
+        set_up(room, partitions=3)
+    delete_topics(room)
+
+
+def test_every_setting_that_would_lose_history_is_named(kafka_room):
+    harmful = {
+        Topic.EVENTS: {
+            "retention.ms": "604800000",
+            "retention.bytes": "1000000",
+            "cleanup.policy": "compact",
+        },
+        Topic.COMMANDS: {"message.timestamp.type": "CreateTime", "retention.ms": "60000"},
+        Topic.CARDS: {"retention.ms": "-1"},
+        Topic.SNAPSHOTS: {"cleanup.policy": "delete", "max.message.bytes": "1000"},
+    }
+    with admin_of(kafka_room) as admin:
+        admin.alter_configs(
+            [ConfigResource("TOPIC", kafka_room.topic(t), each) for t, each in harmful.items()]
+        )
+    faults = [
+        f"{kafka_room.topic(topic)} has {name}={value} and needs"
+        for topic, settings in harmful.items()
+        for name, value in settings.items()
+    ]
+    wait_until(lambda: all(map(complaint(kafka_room).__contains__, faults)), explain=lambda: faults)
+    kafka_room.open(read_only=True).close()
+
+
+def test_replicated_topics_must_commit_on_two_brokers():
+    (fault,) = _faults(Topic.EVENTS, {"min.insync.replicas": "1"}, replication=3)
+    assert fault.startswith("min.insync.replicas=1 and needs at least 2")
+
+
+def test_a_changed_partition_count_is_refused_even_if_all_topics_share_it(kafka_room):
+    with closing(kafka_room.open()) as log, closing(log.lease()) as lease:
+        gain(lease)
+        lease.commit([entry(1, partition=3)], {3: 0})
+    first, *others = Topic
+    grow(kafka_room, [first])
+    wait_until(lambda: "must share one partition count" in complaint(kafka_room))
+    grow(kafka_room, others)
+    wait_until(lambda: "have 6 partitions, but their history was written on 4" in complaint(kafka_room))
+
+
+def test_more_replicas_than_brokers_is_a_wrong_setting(kafka, tmp_path):
+    with pytest.raises(SettingError, match="replication factor"):
+        set_up(unused_room(kafka, tmp_path), replication=9)
+
+
+def test_an_unreachable_broker_gives_one_line(processes):
+    address = f"127.0.0.1:{free_port()}"
+    done = processes.run("topics", "--kafka", address, status=1)
+    assert done.stderr == f"croupier: cannot reach Kafka at {address}: Connection refused\n"
