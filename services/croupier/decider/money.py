@@ -19,6 +19,12 @@ class MoneyReason(StrEnum):
     BUY_IN = "buy_in"
     TOP_UP = "top_up"
     CASH_OUT = "cash_out"
+    ENTRY = "entry"
+    REBUY = "rebuy"
+    ADD_ON = "add_on"
+    REFUND = "refund"
+    BOUNTY = "bounty"
+    PRIZE = "prize"
 
 
 @frozen

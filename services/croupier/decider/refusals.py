@@ -49,6 +49,20 @@ class Code(StrEnum):
     NO_CARDS = "no_cards"
 
     # Tournaments
+    ALREADY_REGISTERED = "already_registered"
+    ALREADY_STARTED = "already_started"
+    NOT_STARTED = "not_started"
+    ENTRIES_CLOSED = "entries_closed"
+    TOURNAMENT_FULL = "tournament_full"
+    NO_RE_ENTRY = "no_re_entry"
+    PLAYER_BARRED = "player_barred"
+    PLAYER_OUT = "player_out"
+    LAST_PLAYER = "last_player"
+    REBUY_NOT_ALLOWED = "rebuy_not_allowed"
+    ADD_ON_NOT_ALLOWED = "add_on_not_allowed"
+    DEAL_NOT_ALLOWED = "deal_not_allowed"
+    NO_DEAL = "no_deal"
+    ALREADY_ACCEPTED = "already_accepted"
 
 
 class Refusal(NamedTuple):

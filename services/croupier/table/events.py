@@ -21,6 +21,8 @@ class LeaveReason(StrEnum):
     ASKED = "asked"
     REMOVED = "removed"
     TABLE_CLOSED = "table_closed"
+    BUSTED = "busted"
+    MOVED = "moved"
 
 
 class DeadlineReason(StrEnum):
@@ -85,6 +87,8 @@ class PlayerSeated(Event):
     """Whether they post a big blind to be dealt in, rather than wait for it."""
     labels: tuple[str, ...] = ()
     """The seat's labels."""
+    time_bank_seconds: float | None = None
+    """In a tournament, what they bring of their time bank."""
 
 
 @frozen
@@ -318,6 +322,64 @@ class TableClosed(Event):
     type: Literal["table_closed"] = "table_closed"
 
 
+@frozen
+class Orders:
+    """How a tournament's table is to deal."""
+
+    level: int
+    """The level's number."""
+    game: Game
+    """The stakes from the next hand on."""
+    level_hands: int | None
+    """If the level goes by hands, the table waits after this many."""
+    paused: bool
+    """Whether the tournament is paused, which stops the hand in play too."""
+    on_break: bool
+    """Whether no hand may start."""
+    round: int | None
+    """If set, the table plays `round_hands`, reports, and waits for another round."""
+    round_hands: int
+    """1 in hand-for-hand, and 0 just to finish the hand in play."""
+
+
+@frozen
+class OrdersReceived(Event):
+    """A tournament's table gets a new level, a break, a pause or a round."""
+
+    type: Literal["orders_received"] = "orders_received"
+    orders: Orders
+    """They replace all earlier ones."""
+
+
+@frozen
+class ReleaseOrdered(Event):
+    """A tournament's table is to give up players, once no hand is in play."""
+
+    type: Literal["release_ordered"] = "release_ordered"
+    keep: int
+    """How many stay."""
+    order: int
+    """The order's number."""
+
+
+@frozen
+class ReleaseFinished(Event):
+    """A tournament's table has given up the players that it was asked for."""
+
+    type: Literal["release_finished"] = "release_finished"
+    order: int
+    """The order's number."""
+
+
+@frozen
+class RoundFinished(Event):
+    """A tournament's table waits for the others."""
+
+    type: Literal["round_finished"] = "round_finished"
+    round: int
+    """The round's number."""
+
+
 TableEvent = (
     TableOpened
     | PlayerSeated
@@ -341,4 +403,8 @@ TableEvent = (
     | HandVoided
     | TableClosing
     | TableClosed
+    | OrdersReceived
+    | ReleaseOrdered
+    | ReleaseFinished
+    | RoundFinished
 )

@@ -1,0 +1,239 @@
+"""What a backend can ask of a tournament. Its players act at their tables, by the tables' commands."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from croupier.decider.commands import Command, NewStreamId
+from croupier.decider.spellings import (
+    WHOLE,
+    WORD,
+    ActionSeconds,
+    Chips,
+    ChipsOrZero,
+    Currency,
+    Id,
+    Labels,
+    SeatCount,
+    Seconds,
+    Text,
+    Time,
+)
+from croupier.decider.step import Opening
+from croupier.engine import Structure
+from croupier.table.stakes import Cap
+from croupier.tournament import settings as s
+from croupier.tournament.events import TournamentOpened
+from croupier.tournament.levels import Pace, ready_made
+from croupier.tournament.terms import DealMethod
+
+
+class TournamentCommand(Command):
+    tournament: Id
+    """The tournament's id, which is also the record's key."""
+
+
+class EntrantCommand(TournamentCommand):
+    player: Id
+    """The player's opaque id. Never a name: the log is for ever."""
+
+
+class OpenTournament(TournamentCommand, Opening):
+    """Open a tournament for registration. Every setting has a default."""
+
+    type: Literal["open_tournament"] = "open_tournament"
+    tournament: NewStreamId
+    """An id that no table or tournament has ever had: at most 100 characters, and no `~`."""
+    structure: Annotated[Structure, WORD] = Structure.NO_LIMIT
+    """How much may be bet."""
+    hi_lo: bool = False
+    """Whether an eight-or-better low takes half of each pot."""
+    cap: Cap = 4
+    """Fixed-limit only: the most bets in a round."""
+    cap_heads_up: bool = True
+    """Fixed-limit only: false lifts the cap when two players are left in the hand."""
+    seats: SeatCount = 9
+    """How many seats each table has."""
+    chips: Chips = 10_000
+    """The starting stack."""
+    levels: Annotated[tuple[s.LevelSetting, ...], Field(min_length=1, max_length=s.MAX_LEVELS)] | None = None
+    """The blind levels. Past the last, each doubles the stakes."""
+    pace: Annotated[Pace, WORD] | None = None
+    """Ready-made levels, in place of `levels`. With neither, `regular`."""
+    currency: Currency = "PLAY"
+    """Money is in this currency's smallest unit."""
+    buy_in: ChipsOrZero = 0
+    """What each entry adds to the prize pool."""
+    fee: ChipsOrZero = 0
+    """What each entry pays the house, on top of the buy-in."""
+    bounty: ChipsOrZero = 0
+    """What each entry puts on its own head, on top of the buy-in."""
+    progressive: bool = False
+    """Whether half of each bounty won joins the winner's own."""
+    guarantee: ChipsOrZero = 0
+    """The least prize pool, bounties apart. The house adds what the entries leave short."""
+    payouts: s.Payouts | None = None
+    """Percentages of the prize pool, from first place down. Left out, about 15% of the field is paid."""
+    ticket: s.TicketSetting | None = None
+    """Makes it a satellite, which pays tickets in place of `payouts`."""
+    starts_at: Time | None = None
+    """It starts by itself at this time, or is cancelled if it has fewer than `min_entrants`."""
+    starts_with: s.Entrants | None = None
+    """A sit-and-go: it starts by itself when this many have registered."""
+    min_entrants: s.Entrants = 2
+    """The fewest with which it can start."""
+    max_entrants: s.Entrants = s.MAX_ENTRANTS
+    """The most entries, re-entries included."""
+    late_registration_levels: s.CountOrZero = 0
+    """Entries, re-entries, rebuys and the add-on stay open to the end of this level and its break."""
+    re_entries: s.CountOrZero = 0
+    """How often a busted player may register again."""
+    rebuy: s.RebuySetting | None = None
+    """Allows rebuys. Not with a bounty."""
+    add_on: s.AddOnSetting | None = None
+    """Allows an add-on."""
+    action_seconds: ActionSeconds = 30
+    """A player's time for each turn."""
+    time_bank_seconds: Seconds = 0
+    """Extra time that each entry has in all, used when a turn's time runs out."""
+    timeouts_to_sit_out: Annotated[int, Field(ge=0, le=1_000), WHOLE] = 2
+    """A player who ends a hand with this many timeouts in a row is sat out. 0 is never."""
+    pause_seconds: Seconds = 2
+    """The wait between hands."""
+    labels: Labels = ()
+    """A few short strings, such as a brand or a league. Its tables carry them too."""
+
+    @model_validator(mode="after")
+    def _settings_agree(self) -> Self:
+        late = self.late_registration_levels
+        if self.levels and self.pace:
+            raise ValueError("give either levels or pace")
+        if self.payouts and self.ticket:
+            raise ValueError("give either payouts or ticket")
+        if self.progressive and not self.bounty:
+            raise ValueError("progressive needs a bounty")
+        if self.rebuy and self.bounty:
+            raise ValueError("a rebuy buys no new bounty, so with a bounty use re_entries")
+        if (self.re_entries or self.rebuy or self.add_on) and not late:
+            raise ValueError("re_entries, rebuy and add_on need late_registration_levels of 1 or more")
+        if self.add_on and (self.add_on.from_level or late) > late:
+            raise ValueError("the add-on's from_level must not be more than late_registration_levels")
+        if self.min_entrants > self.max_entrants:
+            raise ValueError("min_entrants must not be more than max_entrants")
+        if self.starts_with and not self.min_entrants <= self.starts_with <= self.max_entrants:
+            raise ValueError("starts_with must be from min_entrants to max_entrants")
+        return self
+
+    def opened(self) -> TournamentOpened:
+        levels = tuple(level.level() for level in self.levels or ())
+        late = self.late_registration_levels
+        return TournamentOpened(
+            structure=self.structure,
+            hi_lo=self.hi_lo,
+            cap=self.cap,
+            cap_heads_up=self.cap_heads_up,
+            seats=self.seats,
+            chips=self.chips,
+            levels=levels or ready_made(self.pace or Pace.REGULAR, self.chips, self.structure),
+            currency=self.currency,
+            buy_in=self.buy_in,
+            fee=self.fee,
+            bounty=self.bounty,
+            progressive=self.progressive,
+            guarantee=self.guarantee,
+            payouts=self.payouts,
+            ticket=self.ticket.ticket() if self.ticket else None,
+            starts_at=self.starts_at,
+            starts_with=self.starts_with,
+            min_entrants=self.min_entrants,
+            max_entrants=self.max_entrants,
+            late_registration_levels=late,
+            re_entries=self.re_entries,
+            rebuy=self.rebuy.rebuy(self.buy_in, self.chips) if self.rebuy else None,
+            add_on=self.add_on.add_on(self.buy_in, self.chips, late) if self.add_on else None,
+            action_seconds=self.action_seconds,
+            time_bank_seconds=self.time_bank_seconds,
+            timeouts_to_sit_out=self.timeouts_to_sit_out,
+            pause_seconds=self.pause_seconds,
+            labels=self.labels,
+        )
+
+
+class Register(EntrantCommand):
+    """Enter, for the buy-in, the fee and the bounty. From a busted player it is a re-entry."""
+
+    type: Literal["register"] = "register"
+    labels: Labels = ()
+    """A few short strings, such as the brand through which the player came."""
+
+
+class Unregister(EntrantCommand):
+    """Withdraw before the start, with everything refunded."""
+
+    type: Literal["unregister"] = "unregister"
+
+
+class BuyRebuy(EntrantCommand):
+    """Buy more chips when short, or to come back after a bust. They join the stack between hands."""
+
+    type: Literal["rebuy"] = "rebuy"
+
+
+class BuyAddOn(EntrantCommand):
+    """Buy the add-on. Its chips join the stack between hands."""
+
+    type: Literal["add_on"] = "add_on"
+
+
+class StartTournament(TournamentCommand):
+    """Draw the seats and start now, even if a later time was set."""
+
+    type: Literal["start_tournament"] = "start_tournament"
+
+
+class CancelTournament(TournamentCommand):
+    """Void the hands in play, and give the money back by the rules of cancellation."""
+
+    type: Literal["cancel_tournament"] = "cancel_tournament"
+    by: Id | None = None
+    """Which operator acts."""
+    reason: Text | None = None
+    """Why. It stays in the log for ever, so it should name no person."""
+
+
+class ProposeDeal(TournamentCommand):
+    """Stop the final table after this hand, and offer its players a share of the prizes that are left."""
+
+    type: Literal["propose_deal"] = "propose_deal"
+    method: Annotated[DealMethod, WORD] = DealMethod.ICM
+    """How the prizes are shared."""
+    seconds: ActionSeconds = 120
+    """How long the players have to accept."""
+
+
+class AcceptDeal(EntrantCommand):
+    """Agree to the deal on offer. When every player left has, the tournament ends."""
+
+    type: Literal["accept_deal"] = "accept_deal"
+    deal: s.Count | None = None
+    """If given it must be that of the latest `deal_offered`, so a late click never accepts a later deal."""
+
+
+class DeclineDeal(EntrantCommand):
+    """Turn the deal down, so that play goes on."""
+
+    type: Literal["decline_deal"] = "decline_deal"
+
+
+AnyTournamentCommand = (
+    OpenTournament
+    | Register
+    | Unregister
+    | BuyRebuy
+    | BuyAddOn
+    | StartTournament
+    | CancelTournament
+    | ProposeDeal
+    | AcceptDeal
+    | DeclineDeal
+)
