@@ -13,7 +13,7 @@ demo: .venv/runtime-installed ## Watch bots play on the embedded log
 	@$(BIN)/croupier demo
 
 test: lint ## Run every check and test
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/tests-installed ## Run just ruff, mypy and import-linter
 	$(BIN)/ruff check

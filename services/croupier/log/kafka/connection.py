@@ -96,9 +96,10 @@ class Connection:
         where, user = f"Kafka at {self.location.kafka}", self.location.security.user
         if isinstance(error, errors.SaslAuthenticationFailedError):
             return SettingError(f"{where} refused the password of the user {user}")
-        if isinstance(error, errors.UnsupportedSaslMechanismError | errors.IllegalSaslStateError):
+        if isinstance(error, internals.SIGN_IN_ERRORS):
             return SettingError(f"{where} does not offer {self.location.security.mechanism} on this port")
-        if isinstance(error, errors.AuthorizationError):
+        # The producer reports some refusals as a plain error that only names the real one.
+        if isinstance(error, errors.AuthorizationError) or "AuthorizationFailedError" in str(error):
             return SettingError(f"the ACLs of {where} refuse {user or 'this client'}: {error}")
         if isinstance(error, errors.MessageSizeTooLargeError):
             return CroupierError(f"a record is too large for {where}")

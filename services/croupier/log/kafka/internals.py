@@ -9,9 +9,16 @@ from contextlib import suppress
 from typing import Any
 
 from kafka import ConsumerGroupMetadata, KafkaConsumer, KafkaProducer, OffsetAndMetadata, TopicPartition
-from kafka.errors import KafkaTimeoutError
+from kafka.errors import (
+    IllegalSaslStateError,
+    KafkaTimeoutError,
+    SaslAuthenticationFailedError,
+    UnsupportedSaslMechanismError,
+)
 from kafka.net.compat import KafkaNetClient
 from kafka.record.default_records import DefaultRecordBatch
+
+SIGN_IN_ERRORS = (SaslAuthenticationFailedError, UnsupportedSaslMechanismError, IllegalSaslStateError)
 
 Pending = Callable[[float], None]
 """Waits for a request until a deadline on the monotonic clock, and raises if it failed or is late."""
@@ -23,6 +30,7 @@ def construct(kind: Callable[..., Any], **settings: Any) -> Any:
 
     def network(**config: Any) -> KafkaNetClient:
         networks.append(KafkaNetClient(**config))
+        _raise_first_refusal(networks[-1]._manager)
         return networks[-1]
 
     try:
@@ -31,6 +39,23 @@ def construct(kind: Callable[..., Any], **settings: Any) -> Any:
         for leftover in networks:
             leftover.close()
         raise
+
+
+def _raise_first_refusal(manager: Any) -> None:
+    """Left alone, a new client tries a wrong password again and again, and then reports only a timeout."""
+    connect = manager.get_connection
+
+    def note(node: Any, error: Exception) -> None:
+        if isinstance(error, SIGN_IN_ERRORS) and not manager.bootstrapped:
+            manager._auth_failures[node] = error
+
+    def get_connection(node: Any, **options: Any) -> Any:
+        connection = connect(node, **options)
+        if manager.cluster.is_bootstrap(node):
+            connection.close_future.add_errback(note, node)
+        return connection
+
+    manager.get_connection = get_connection
 
 
 def discard(producer: KafkaProducer) -> None:

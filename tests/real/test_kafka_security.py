@@ -1,0 +1,95 @@
+"""A broker that takes only TLS and SCRAM, under the ACLs of deploy/acls.py."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+from click.testing import CliRunner
+
+from croupier.errors import SettingError, UnavailableError
+from croupier.log.kafka import connection, set_up
+from croupier.log.location import Location, Security
+from croupier.log.records import Topic, Write
+from deploy import acls
+from tests.support.log_contract import values
+from tests.support.rooms import flags
+from tests.support.services import own_cluster
+
+USERS = ["admin", "stranger", *acls.ROLES]
+
+
+@pytest.fixture(scope="module")
+def secured(tmp_path_factory):
+    """Gives a room as one of the users sees it. Each role has a user of its name."""
+    folder = tmp_path_factory.mktemp("secured")
+    with own_cluster(folder, passwords={user: f"{user}-secret" for user in USERS}) as cluster:
+
+        def room(user, prefix="croupier"):
+            security = Security(ca=cluster.ca, user=user, password=f"{user}-secret")
+            return Location(folder / prefix, cluster.address, prefix, security)
+
+        for prefix in ("croupier", "rights"):
+            create(room("admin", prefix))
+        yield room
+
+
+def create(room):
+    set_up(room, partitions=2)
+    grants = [word for role in acls.ROLES for word in ("--grant", role, role)]
+    assert CliRunner().invoke(acls.main, flags(room) + grants, catch_exceptions=False).exit_code == 0
+
+
+def allowed(attempt):
+    try:
+        attempt()
+    except SettingError as error:
+        if "ACLs" not in str(error):
+            raise
+        return False
+    return True
+
+
+@pytest.mark.parametrize(
+    ("role", "reads", "writes"),
+    [
+        ("dealer", "commands events snapshots", "commands events cards snapshots dead-letters"),
+        ("backend", "events cards", "commands"),
+        ("dashboard", "events", ""),
+        ("support", "events dead-letters", ""),
+    ],
+)
+def test_each_role_reads_and_writes_only_its_own_topics(secured, role, reads, writes, caplog):
+    def write(log, topic):
+        log.append([Write(topic, 0, b"t1", b"secret")])
+
+    with closing(secured("admin", "rights").open()) as log:
+        for topic in Topic:
+            write(log, topic)
+    with closing(secured(role, "rights").open()) as log:
+        assert [topic for topic in Topic if allowed(lambda t=topic: values(log, t))] == reads.split()
+        assert [topic for topic in Topic if allowed(lambda t=topic: write(log, t))] == writes.split()
+        assert allowed(lambda: log.lease().close()) == (role == "dealer")
+    assert "not verified" not in caplog.text
+
+
+def test_a_user_with_no_role_sees_nothing(secured):
+    with pytest.raises(SettingError, match="let stranger see none of the topics"):
+        secured("stranger").open()
+
+
+@pytest.mark.parametrize(
+    ("mistake", "complaint"),
+    [
+        ({"password": "misspelt"}, "refused the password of the user dealer"),
+        ({"ca": None, "tls": True}, "certificate .* is not trusted"),
+        ({"mechanism": "SCRAM-SHA-256"}, "does not offer SCRAM-SHA-256"),
+        ({"ca": None}, "does it want --kafka-tls"),
+        ({"user": None, "password": None}, "does it want .* --kafka-user"),
+    ],
+)
+def test_a_wrong_security_setting_is_named(secured, monkeypatch, mistake, complaint):
+    room = secured("dealer")
+    if "does it want" in complaint:
+        monkeypatch.setattr(connection, "CONNECT_SECONDS", 1)
+    with pytest.raises((SettingError, UnavailableError), match=complaint):
+        replace(room, security=replace(room.security, **mistake)).open()
