@@ -1,6 +1,7 @@
 """Options that several verbs share. Each option is also a `CROUPIER_*` environment variable."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -12,3 +13,18 @@ def option(flag: str, *names: str, **settings: Any) -> Callable[[Verb], Verb]:
     """`click.option`, with the variable named after the flag and the default shown."""
     variable = "CROUPIER_" + flag.split("/")[0].lstrip("-").replace("-", "_").upper()
     return click.option(flag, *names, **{"envvar": variable, "show_default": True, **settings})
+
+
+keys_option = option(
+    "--keys",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    show_default="keys, in the room's folder",
+    help="The folder that `croupier keys` wrote, or one role's file from it.",
+)
+database_option = option(
+    "--database",
+    metavar="URL",
+    show_default="SQLite, in the room's folder",
+    help="Where the read models are, such as postgresql://croupier@localhost/croupier.",
+)

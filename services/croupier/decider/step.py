@@ -19,7 +19,7 @@ State = TypeVar("State")
 
 @frozen
 class Tick:
-    """The stream's timer is due. The dealer passes on only a tick whose time is still the state's `due_ms`."""
+    """The stream's timer is due. A decider sees a tick only if its time is still the state's `due_ms`."""
 
     type: Literal["tick"] = "tick"
     due: Timestamp

@@ -1,4 +1,4 @@
-"""The state of a table, as a fold of its events. The fold needs no key, so any reader of the log can use it."""
+"""The state of a table, as a fold of its events. It needs no key, so any reader of the log can use it."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -70,9 +70,9 @@ class Table:
 
     @property
     def due_ms(self) -> int | None:
-        """When the table next acts by itself."""
+        """When the table next acts by itself. An import has no clock, so it can be taken up again later."""
         due = self.deadline or self.next_hand_at
-        return None if due is None or self.paused else milliseconds(due)
+        return None if due is None or self.paused or self.settings.imported else milliseconds(due)
 
     @property
     def moves_money(self) -> bool:

@@ -1,0 +1,102 @@
+"""The one place that wires the services up: each in a process of its own, and all ending together."""
+
+import importlib
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from multiprocessing.connection import wait
+
+from croupier.errors import CroupierError, SettingError
+from croupier.service.health import Health
+from croupier.service.logs import start_logging
+from croupier.service.probes import serve_probes
+from croupier.service.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+_GRACE_SECONDS = 15
+
+
+def serve(names: Sequence[str], settings: Settings) -> None:
+    """The first service runs in this process, so a signal to `croupier serve` reaches the dealer itself."""
+    health = Health()
+    if "dealer" in names and not settings.location.kafka:
+        from croupier.dealer.service import prepare_embedded
+
+        prepare_embedded(settings)
+    with in_background(names[1:], _next_port(settings), health.stop):
+        _run(names[0], settings, health)
+
+
+@contextmanager
+def in_background(names: Sequence[str], settings: Settings, stop: threading.Event) -> Iterator[None]:
+    """Run services for the length of the block. If one ends, `stop` is set and its failure is raised."""
+    children = []
+    for name in names:
+        child = multiprocessing.get_context("spawn").Process(target=_child, args=(name, settings), name=name)
+        child.start()
+        children.append(child)
+        settings = _next_port(settings)
+
+    def stop_when_one_ends() -> None:
+        wait([child.sentinel for child in children])
+        stop.set()
+
+    if children:
+        threading.Thread(target=stop_when_one_ends, daemon=True).start()
+    try:
+        yield
+    finally:
+        for child in children:
+            child.terminate()
+        for child in children:
+            child.join(_GRACE_SECONDS)
+            child.kill()
+    for child in children:
+        if child.exitcode not in (0, None, -signal.SIGTERM):
+            failure = SettingError if child.exitcode == 2 else CroupierError
+            raise failure(f"the {child.name} stopped with status {child.exitcode}")
+
+
+def stop_on_signals(stop: threading.Event) -> None:
+    def handle(number: int, frame: object) -> None:
+        # From a thread, because the signal may have interrupted the holder of the event's own lock.
+        threading.Thread(target=stop.set).start()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, handle)
+
+
+def _run(name: str, settings: Settings, health: Health) -> None:
+    start_logging(name, settings.log_format, settings.log_level)
+    stop_on_signals(health.stop)
+    if settings.metrics_port is not None:
+        serve_probes(settings.host, settings.metrics_port, health)
+    importlib.import_module(f"croupier.{name}.service").serve(settings, health)
+
+
+def _child(name: str, settings: Settings) -> None:
+    os.setpgrp()  # Ctrl-C is for the parent, which then stops its children in good order
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        _run(name, settings, Health())
+    except CroupierError as error:
+        logger.error("%s", error)
+        sys.exit(2 if isinstance(error, SettingError) else 1)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _next_port(settings: Settings) -> Settings:
+    return replace(settings, metrics_port=settings.metrics_port + 1) if settings.metrics_port else settings

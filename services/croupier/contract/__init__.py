@@ -1,0 +1,1 @@
+"""The wire: parses commands, writes and reads entries and other records, and generates `schemas/`."""

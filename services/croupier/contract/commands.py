@@ -1,0 +1,145 @@
+"""Reads a record of the commands topic. Any bytes give a request, or the reason for a dead letter."""
+
+import json
+from decimal import Decimal
+from typing import Any, NamedTuple, get_args
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_json
+
+from croupier.contract.complaints import complaint, unknown_type
+from croupier.decider.commands import Command, Pause, RemovePlayer, Resume
+from croupier.decider.refusals import Code, Refusal
+from croupier.decider.spellings import MAX_ID_LENGTH, Id, plain_word
+from croupier.table.commands import AnyTableCommand
+from croupier.tournament.commands import AnyTournamentCommand
+
+MAX_COMMAND_BYTES = 131_072
+MAX_NESTING = 16
+
+AnyCommand = AnyTableCommand | AnyTournamentCommand | Pause | Resume | RemovePlayer
+COMMAND_TYPES: dict[str, type[Command]] = {
+    model.model_fields["type"].default: model for model in get_args(AnyCommand)
+}
+
+
+class Request(NamedTuple):
+    """A record that can be answered in its stream, if only with a refusal."""
+
+    stream: str
+    id: str
+    command: Command | Refusal
+    type: str | None
+    public: bytes
+    """What the entry holds of it, as JSON."""
+    content: bytes
+    """All of it, the same in every spelling, by which a retry is known."""
+
+
+class Unanswerable(NamedTuple):
+    reason: str
+
+
+class _RepeatedMemberError(ValueError):
+    pass
+
+
+def parse_command(record: bytes) -> Request | Unanswerable:
+    if len(record) > MAX_COMMAND_BYTES:
+        return Unanswerable(
+            f"the record has {len(record)} bytes, and a command has at most {MAX_COMMAND_BYTES}"
+        )
+    refusal = None
+    try:
+        text = record.decode().lstrip("\ufeff")
+        try:
+            members = _DECODER.decode(text)
+        except _RepeatedMemberError:
+            members = _LAX_DECODER.decode(text)
+            refusal = Refusal(Code.INVALID_COMMAND, "a field is given twice")
+    except UnicodeDecodeError as error:
+        return Unanswerable(f"the record is not UTF-8, at byte {error.start}")
+    except json.JSONDecodeError as error:
+        empty = not error.doc.strip()
+        return Unanswerable("the record is empty" if empty else f"the record is not JSON: {error}")
+    except RecursionError:
+        return _TOO_DEEP
+    except (ValueError, ArithmeticError):
+        return Unanswerable("the record holds a number that is too long to read")
+    if not isinstance(members, dict):
+        return Unanswerable("a command is one JSON object")
+
+    kind = members["type"] = plain_word(members.get("type"))
+    model = COMMAND_TYPES.get(kind) if isinstance(kind, str) else None
+    if model is not None and refusal is None:
+        try:
+            return _valid(model.model_validate(members))
+        except ValidationError as error:
+            refusal = complaint(model, error)
+    return _invalid(members, model, refusal or unknown_type(kind, COMMAND_TYPES))
+
+
+def write_command(command: Command, exclude: frozenset[str] | None = None) -> bytes:
+    """Defaults are left out, so that a field added later changes no command's fingerprint."""
+    members = command.__pydantic_serializer__.to_json(command, exclude_defaults=True, exclude=exclude)  # type: ignore[arg-type]
+    return b'{"type":"%b",%b' % (command.type.encode(), members[1:])
+
+
+def _valid(command: Command) -> Request:
+    content = write_command(command)
+    public = write_command(command, command.secret_fields) if command.secret_fields else content
+    return Request(command.stream, command.id, command, command.type, public, content)
+
+
+def _invalid(
+    members: dict[str, Any], model: type[Command] | None, refusal: Refusal
+) -> Request | Unanswerable:
+    if _is_too_deep(members):
+        return _TOO_DEEP
+    names = ["table", "tournament"]
+    if model is not None and "table" not in model.model_fields:
+        names.reverse()
+    stream, command_id = _id(members.get(names[0])) or _id(members.get(names[1])), _id(members.get("id"))
+    if stream is None or command_id is None:
+        lacking = "`id`" if command_id is None else "`table` or `tournament`"
+        return Unanswerable(f"no readable {lacking}: text of 1 to {MAX_ID_LENGTH} printable characters")
+    # A misspelt field may hold cards, so the entry keeps only what is known not to.
+    kind = members["type"] if model else None
+    known = {"type": kind, "player": _id(members.get("player"))}
+    public = to_json({name: value for name, value in known.items() if value})
+    return Request(
+        stream, command_id, refusal, kind, public, json.dumps(members, sort_keys=True, default=str).encode()
+    )
+
+
+def _id(value: object) -> str | None:
+    try:
+        return _ID.validate_python(value)
+    except ValidationError:
+        return None
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(MAX_NESTING + 1):
+        containers = [item for item in level if isinstance(item, dict | list)]
+        level = [
+            inner for item in containers for inner in (item.values() if isinstance(item, dict) else item)
+        ]
+    return bool(containers)
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        raise _RepeatedMemberError
+    if None in members.values():
+        return {name: value for name, value in pairs if value is not None}
+    return members
+
+
+_ID = TypeAdapter[str](Id)
+_TOO_DEEP = Unanswerable(f"the record is nested more than {MAX_NESTING} deep")
+# Decimals, because a float would turn 6.0000000000000001 into a whole number.
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=Decimal, parse_constant=Decimal)
+_LAX_DECODER = json.JSONDecoder(parse_float=Decimal, parse_constant=Decimal)

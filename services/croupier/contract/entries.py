@@ -1,0 +1,140 @@
+"""An entry: the one record that answers a command, a timer or a message, with all the events that result."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import fields
+from typing import Annotated, Any, Literal, TypeVar, get_args
+
+from pydantic import Field, TypeAdapter, ValidationError
+from pydantic_core import to_json
+
+from croupier.contract.events import AnyEvent, CommandRejected, CommandRepeated
+from croupier.decider.events import Event, frozen
+from croupier.decider.time import Timestamp
+from croupier.errors import CroupierError
+
+E = TypeVar("E", bound=Event)
+
+TaggedEvent = Annotated[AnyEvent, Field(discriminator="type")]
+
+EVENT_TYPES: dict[str, type[Event]] = {str(fields(event)[0].default): event for event in get_args(AnyEvent)}
+
+_SIGNED_TYPES = frozenset(
+    {"hand_ended", "money_moved", "table_closed", "tournament_ended", "tournament_cancelled"}
+)
+
+
+@frozen
+class Entry:
+    """One record on the events topic, keyed by its stream. Readers ignore unknown events and fields."""
+
+    v: Literal[1]
+    """The format's version."""
+    stream: str
+    """The table or tournament."""
+    seq: int
+    """The entry's place in its stream, from 1 and without gaps."""
+    at: Timestamp
+    """When the dealer decided. It never goes back within a stream."""
+    prev: str | None
+    """SHA-256, in lower-case hex, of the exact bytes of this stream's previous record. Null at `seq` 1."""
+    command: str | None
+    """The `id` of the command that this answers. Null for a timer or a message."""
+    received: Timestamp
+    """When the log received the request."""
+    request: dict[str, Any]
+    """The request, spelt plainly and without cards or defaults. Of an invalid one, `type` and `player`."""
+    fingerprint: str | None
+    """A keyed hash of the command, by which a retry is known. Null except in a command's first answer."""
+    events: tuple[TaggedEvent, ...]
+    """All that resulted, in order."""
+    sig: str | None = None
+    """`KEYID:BASE64`, last in the record: an Ed25519 signature of the record with this member cut out."""
+
+    @property
+    def refusal(self) -> CommandRejected | None:
+        return self.first(CommandRejected)
+
+    @property
+    def accepted(self) -> bool:
+        """Whether the command took effect, now or when it was first sent."""
+        repeated = self.first(CommandRepeated)
+        return repeated.accepted if repeated else self.refusal is None
+
+    def first(self, kind: type[E]) -> E | None:
+        for event in self.events:
+            if isinstance(event, kind):
+                return event
+        return None
+
+
+class UnreadableEntryError(CroupierError):
+    """A record on the events topic is not an entry that this version can read."""
+
+
+_ENTRY = TypeAdapter(Entry)
+_read = _ENTRY.validator.validate_json
+_write_events = TypeAdapter(list[TaggedEvent]).serializer.to_json
+
+
+def read_entry(record: bytes, *, every_event: bool = False) -> Entry:
+    """Events from a later version are left out, unless `every_event` makes them an error."""
+    try:
+        try:
+            entry: Entry = _read(record)
+        except ValidationError as error:
+            if every_event or any(fault["type"] != "union_tag_invalid" for fault in error.errors()):
+                raise
+            entry = _read(_without_unknown_events(record))
+    except ValidationError as error:
+        fault = error.errors(include_input=False)[0]
+        place = ".".join(map(str, fault["loc"])) or "the record"
+        raise UnreadableEntryError(f"not an entry of format 1: {place}: {fault['msg'][:200]}") from None
+    return entry
+
+
+def _without_unknown_events(record: bytes) -> str:
+    def is_known(event: dict[str, Any]) -> bool:
+        return str(event.get("type")) in EVENT_TYPES
+
+    entry = json.loads(record)
+    return json.dumps(entry | {"events": list(filter(is_known, entry["events"]))})
+
+
+def write_entry(
+    stream: str,
+    seq: int,
+    at: Timestamp,
+    prev: str | None,
+    command: str | None,
+    received: Timestamp,
+    request: bytes,
+    fingerprint: str | None,
+    events: list[Event],
+) -> bytes:
+    """The unsigned record. `request` is JSON already, because the fingerprint needed it so."""
+    head = {
+        "v": 1,
+        "stream": stream,
+        "seq": seq,
+        "at": at,
+        "prev": prev,
+        "command": command,
+        "received": received,
+    }
+    return b'%b,"request":%b,"fingerprint":%b,"events":%b}' % (
+        to_json(head)[:-1],
+        request,
+        to_json(fingerprint),
+        _write_events(events, warnings="error"),
+    )
+
+
+def needs_signature(events: Iterable[Event]) -> bool:
+    """A hand ends, money moves or the stream closes."""
+    return not _SIGNED_TYPES.isdisjoint([event.type for event in events])
+
+
+def entry_json(entry: Entry) -> bytes:
+    """An entry that was read, as JSON again. Only the record's own bytes are sure to match its hash."""
+    return _ENTRY.dump_json(entry, exclude=None if entry.sig else {"sig"})

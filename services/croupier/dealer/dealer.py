@@ -1,0 +1,120 @@
+"""One dealer under one lease. Each round polls, answers, and commits all that resulted in one transaction."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random, SystemRandom
+from typing import NamedTuple
+
+from croupier.dealer.checkpoints import CHECKPOINT_BYTES
+from croupier.dealer.decisions import Deciders
+from croupier.dealer.partition import Batch, Partition
+from croupier.dealer.recovery import recover
+from croupier.dealer.signals import Signals
+from croupier.decider.time import SECOND_MS
+from croupier.log.interface import Log
+from croupier.log.records import Record, now_ms
+from croupier.proof.keys import Keys
+from croupier.proof.vault import KeyVault, fresh_seed
+
+OUTAGE_MS = 3 * SECOND_MS
+
+
+@dataclass(frozen=True)
+class World:
+    """Where a dealer gets time and chance. A test or a simulation brings its own."""
+
+    clock: Callable[[], int] = now_ms
+    new_seed: Callable[[], bytes] = fresh_seed
+    random: Random = field(default_factory=SystemRandom)
+    outage_ms: int | None = OUTAGE_MS
+    """A longer gap between rounds is an outage. None for a clock that is moved by hand."""
+    checkpoint_bytes: int = CHECKPOINT_BYTES
+
+
+class Round(NamedTuple):
+    """What a round has committed."""
+
+    commands: Sequence[Record]
+    batch: Batch
+    recovery_seconds: float | None
+    """How long it took to take partitions over, if it did."""
+
+
+class Dealer:
+    """After any exception its state is in doubt: close it, and make another."""
+
+    def __init__(self, log: Log, keys: Keys, world: World | None = None) -> None:
+        self._log = log
+        self._keys = keys
+        self._world = world or World()
+        self._signals = Signals(log, keys.deck)
+        self._round_ms = self._world.clock()
+        self.partitions: dict[int, Partition] = {}
+        self._lease = log.lease()
+
+    @property
+    def next_timer_ms(self) -> int | None:
+        times = (partition.timers.next_ms for partition in self.partitions.values())
+        return min((due_ms for due_ms in times if due_ms is not None), default=None)
+
+    def work(self, timeout_seconds: float = 0, *, checkpoint: bool = False) -> Round:
+        """One round, which waits no longer than until the next timer."""
+        if timeout_seconds and (due_ms := self.next_timer_ms) is not None:
+            timeout_seconds = max(0, min(timeout_seconds, (due_ms - self._world.clock()) / SECOND_MS))
+        poll = self._lease.poll(timeout_seconds)
+        for number in poll.lost:
+            self.partitions.pop(number, None)
+        recovery_seconds = self._take_over(poll.gained) if poll.gained else None
+
+        batch, positions = Batch(self._world.clock()), {}
+        commands: dict[int, list[Record]] = {number: [] for number in self.partitions}
+        for record in poll.commands:
+            commands[record.partition].append(record)
+        for number, partition in self.partitions.items():
+            written = len(batch.writes)
+            self._report_outage(partition, number in poll.gained, batch)
+            if self._checkpoint_is_due(partition, checkpoint):
+                partition.checkpoint(batch)
+            for record in commands[number]:
+                partition.answer(record, batch)
+            partition.keep_time(batch)
+            if commands[number] or len(batch.writes) > written:
+                positions[number] = partition.position.offset
+        self._round_ms = batch.now_ms
+
+        if positions:
+            for (topic, number), end in self._lease.commit(batch.writes, positions).items():
+                if number in self.partitions:
+                    self.partitions[number].ends[topic] = end
+        return Round(poll.commands, batch, recovery_seconds)
+
+    def close(self) -> None:
+        self.partitions.clear()
+        self._lease.close()
+
+    def _take_over(self, gained: Mapping[int, int]) -> float:
+        began, world = time.perf_counter(), self._world
+        for number, recovered in recover(self._log, self._keys, gained, world.clock()).items():
+            deciders = Deciders(KeyVault(self._keys, world.new_seed), world.random)
+            partition = Partition(
+                number, recovered, self._keys, deciders, self._signals, self._log.partition_of
+            )
+            partition.position.offset = max(partition.position.offset, gained[number])
+            self._lease.seek(number, partition.position.offset)
+            self.partitions[number] = partition
+        return time.perf_counter() - began
+
+    def _report_outage(self, partition: Partition, just_gained: bool, batch: Batch) -> None:
+        outage_ms = self._world.outage_ms
+        since_ms = partition.marker.alive_ms if just_gained else self._round_ms
+        if outage_ms is not None and batch.now_ms - since_ms > outage_ms:
+            partition.report_outage(since_ms, None, batch)
+        elif just_gained:
+            # A quick hand-over disturbs nobody but those whose time ran out during it.
+            partition.report_outage(since_ms, batch.now_ms, batch)
+
+    def _checkpoint_is_due(self, partition: Partition, asked: bool) -> bool:
+        """Checkpoints never cost more than the entries between them, however large a stream's state is."""
+        streams = partition.streams
+        return streams.record_bytes > (0 if asked else max(self._world.checkpoint_bytes, streams.stale_bytes))

@@ -1,0 +1,40 @@
+"""The dealer's Prometheus metrics. No label holds anything that a user wrote."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+from croupier.dealer.dealer import Round
+from croupier.decider.time import SECOND_MS
+
+_COMMANDS = Counter("croupier_dealer_records", "Records read from the commands topic and committed.")
+_REFUSALS = Counter(
+    "croupier_dealer_refusals", "Refusals by code, and dead letters as dead_letter.", ["code"]
+)
+_LAG = Gauge("croupier_dealer_lag_seconds", "How long the oldest record of the latest round had waited.")
+_LATENCY = Histogram(
+    "croupier_dealer_latency_seconds",
+    "From the log receiving a round's oldest record to the commit of its answer.",
+    buckets=(0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30),
+)
+_RECOVERY = Gauge("croupier_dealer_recovery_seconds", "How long the latest takeover of partitions took.")
+PARTITIONS = Gauge("croupier_dealer_partitions", "Partitions held.")
+LEASES_LOST = Counter(
+    "croupier_dealer_leases_lost", "Times that the dealer dropped its state and began again."
+)
+
+# An alert on a rise needs the series to be there before it.
+for _code in ("internal_error", "dead_letter"):
+    _REFUSALS.labels(_code)
+
+
+def observe(done: Round, committed_ms: int) -> None:
+    if done.recovery_seconds is not None:
+        _RECOVERY.set(done.recovery_seconds)
+    if not done.commands:
+        _LAG.set(0)
+        return
+    oldest_ms = min(record.appended_ms for record in done.commands)
+    _COMMANDS.inc(len(done.commands))
+    _LAG.set(max(0, done.batch.now_ms - oldest_ms) / SECOND_MS)
+    _LATENCY.observe(max(0, committed_ms - oldest_ms) / SECOND_MS)
+    for code, count in done.batch.refusals.items():
+        _REFUSALS.labels(code).inc(count)

@@ -1,0 +1,36 @@
+"""How far a partition's commands have been answered.
+
+The log keeps this too, but Kafka forgets an idle group's offsets. So it is also in every entry's header and
+every checkpoint, with the identity of the commands topic, which changes when a room is restored.
+"""
+
+from dataclasses import dataclass, field
+
+from croupier.dealer.signals import Origin
+from croupier.log.records import Headers, Record
+
+_HEADER = "croupier-position"
+
+
+@dataclass(slots=True)
+class Position:
+    identity: str
+    offset: int = 0
+    """Of the next command."""
+    passed_on: dict[int, int] = field(default_factory=dict)
+    """For each other partition, the offset there of the last command that it passed on to this one."""
+
+    def has_seen(self, origin: Origin) -> bool:
+        return origin.offset <= self.passed_on.get(origin.partition, -1)
+
+    def headers(self, origin: Origin | None) -> Headers:
+        via = f" {origin.partition} {origin.offset}" if origin else ""
+        return [(_HEADER, f"{self.identity} {self.offset}{via}".encode())]
+
+    def fold(self, entry: Record) -> None:
+        identity, *numbers = (entry.header(_HEADER) or b"").decode().split(" ")
+        if identity == self.identity:
+            offset, *via = map(int, numbers)
+            self.offset = max(self.offset, offset)
+            if via:
+                self.passed_on[via[0]] = max(via[1], self.passed_on.get(via[0], -1))

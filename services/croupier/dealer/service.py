@@ -1,0 +1,66 @@
+"""The dealer as a process: keeps one at work, and starts afresh from the log whenever its lease is lost."""
+
+import gc
+import logging
+import time
+from contextlib import closing, suppress
+
+from croupier.dealer import metrics
+from croupier.dealer.dealer import Dealer
+from croupier.errors import UnavailableError
+from croupier.log.interface import Log
+from croupier.log.records import Topic, now_ms
+from croupier.proof import key_files
+from croupier.proof.keys import Keys
+from croupier.service.health import Health
+from croupier.service.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.2
+_JOIN_SECONDS = 30
+
+
+def prepare_embedded(settings: Settings) -> None:
+    """Make a new room's log and keys. A room that has been played in never gets new keys by accident."""
+    with closing(settings.location.open()) as log:
+        is_new = not any(log.read(Topic.EVENTS, {0: 0}))
+    folder = settings.keys_path
+    if is_new and settings.keys is None and not (folder / key_files.Role.DEALER.file_name).exists():
+        key_files.save(Keys.generate(), folder)
+
+
+def serve(settings: Settings, health: Health) -> None:
+    keys = key_files.load(settings.keys_path, key_files.Role.DEALER)
+    # The dealer makes no reference cycles, and the collector would only walk every table again and again.
+    gc.set_threshold(50_000, 20, 100)
+
+    def work() -> None:
+        with closing(settings.location.open()) as log:
+            _deal(log, keys, health)
+
+    health.keep_trying(work)
+
+
+def _deal(log: Log, keys: Keys, health: Health) -> None:
+    with closing(Dealer(log, keys)) as dealer:
+        joined_by = time.monotonic() + _JOIN_SECONDS
+        try:
+            while not health.stop.is_set():
+                done = dealer.work(_POLL_SECONDS)
+                metrics.observe(done, now_ms())
+                metrics.PARTITIONS.set(len(dealer.partitions))
+                if done.recovery_seconds is not None:
+                    held = " ".join(map(str, sorted(dealer.partitions)))
+                    logger.info(
+                        "dealing on partitions %s, after %.2f s of recovery", held, done.recovery_seconds
+                    )
+                # A spare dealer gets no partition, and has nothing to recover once it has had time to join.
+                health.ready = bool(dealer.partitions) or time.monotonic() > joined_by
+                health.beat()
+        except UnavailableError:
+            metrics.LEASES_LOST.inc()
+            metrics.PARTITIONS.set(0)
+            raise
+        with suppress(UnavailableError):
+            dealer.work(checkpoint=True)

@@ -1,0 +1,82 @@
+"""What dealers send each other on the commands topic, with a keyed hash that no backend can forge."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field, TypeAdapter
+
+from croupier.contract.events import TaggedMessage
+from croupier.decider.events import frozen
+from croupier.decider.step import Outage, Tick
+from croupier.log.interface import Log
+from croupier.log.records import Record, Topic, Write
+from croupier.proof.keys import Ring
+from croupier.proof.seals import KeyedHash
+
+PROOF_HEADER = "croupier-proof"
+ORIGIN_HEADER = "croupier-origin"
+
+
+@frozen
+class Delivery:
+    type: Literal["delivery"] = "delivery"
+    sender: str
+    number: int
+    acknowledged: int
+    message: TaggedMessage
+
+
+@frozen
+class Receipt:
+    type: Literal["receipt"] = "receipt"
+    receiver: str
+    number: int
+
+
+Signal = Tick | Outage | Delivery | Receipt
+
+
+@frozen
+class Addressed:
+    stream: str
+    signal: Annotated[Signal, Field(discriminator="type")]
+
+
+class Origin(NamedTuple):
+    """Where a command that was passed on first reached the log."""
+
+    partition: int
+    offset: int
+    appended_ms: int
+
+
+_ADDRESSED = TypeAdapter(Addressed)
+
+
+class Signals:
+    def __init__(self, log: Log, deck: Ring) -> None:
+        self._log = log
+        self._proof = KeyedHash(deck, f"signal:{log.identity}")
+
+    def write(self, stream: str, signal: Signal) -> Write:
+        return self._proven(stream, _ADDRESSED.dump_json(Addressed(stream=stream, signal=signal)), b"")
+
+    def pass_on(self, stream: str, record: Record) -> Write:
+        origin = b"%d:%d:%d" % (record.partition, record.offset, record.appended_ms)
+        return self._proven(stream, record.value, origin)
+
+    def read(self, record: Record, proof: bytes) -> Addressed | Origin | None:
+        """Nothing, if no dealer of this room wrote it."""
+        origin = record.header(ORIGIN_HEADER) or b""
+        if not self._proof.matches(_covered(origin, record.value), proof.decode(errors="replace")):
+            return None
+        return Origin(*map(int, origin.split(b":"))) if origin else _ADDRESSED.validate_json(record.value)
+
+    def _proven(self, stream: str, value: bytes, origin: bytes) -> Write:
+        headers = [(PROOF_HEADER, self._proof.of(_covered(origin, value)).encode())]
+        if origin:
+            headers.append((ORIGIN_HEADER, origin))
+        return Write(Topic.COMMANDS, self._log.partition_of(stream), stream.encode(), value, headers)
+
+
+def _covered(origin: bytes, value: bytes) -> bytes:
+    return b"%d:%b%b" % (len(origin), origin, value)

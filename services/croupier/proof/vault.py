@@ -1,0 +1,50 @@
+"""Seals a hand's deck for the dealers while it is in play, and for auditors once it is over."""
+
+import secrets
+from collections.abc import Callable, Mapping
+
+from croupier.proof.deck import Deck
+from croupier.proof.keys import Keys
+from croupier.proof.seals import seal, unseal
+from croupier.proof.shuffle import SEED_BYTES
+
+
+def fresh_seed() -> bytes:
+    return secrets.token_bytes(SEED_BYTES)
+
+
+class KeyVault:
+    """The table's `Vault`. It keeps each table's deck open, so that an action costs no decryption."""
+
+    def __init__(self, keys: Keys, new_seed: Callable[[], bytes] = fresh_seed) -> None:
+        self._keys = keys
+        self._new_seed = new_seed
+        self._open: dict[str, tuple[str, Deck]] = {}
+
+    def new_seed(self) -> bytes:
+        return self._new_seed()
+
+    def seal(self, deck: Deck) -> str:
+        sealed = seal(self._keys.deck, deck.secret(), _place(deck.table, deck.hand))
+        self._open[deck.table] = sealed, deck
+        return sealed
+
+    def open(self, table: str, hand: int, seats: Mapping[str, int], sealed: str) -> Deck:
+        held = self._open.get(table)
+        if held is None or held[0] != sealed:
+            secret = unseal(self._keys.deck, sealed, _place(table, hand))
+            held = self._open[table] = sealed, Deck.from_secret(table, hand, seats, secret)
+        return held[1]
+
+    def seal_for_audit(self, deck: Deck) -> str:
+        self._open.pop(deck.table, None)
+        return seal(self._keys.audit, deck.secret(), _place(deck.table, deck.hand))
+
+
+def open_for_audit(keys: Keys, table: str, hand: int, seats: Mapping[str, int], sealed: str) -> Deck:
+    """The deck of a finished hand, from the `seats` of its `hand_started` and its `audit_sealed`."""
+    return Deck.from_secret(table, hand, seats, unseal(keys.audit, sealed, _place(table, hand)))
+
+
+def _place(table: str, hand: int) -> str:
+    return f"{table}/{hand}"

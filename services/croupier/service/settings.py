@@ -1,0 +1,28 @@
+"""Everything that `croupier serve` was told. Plain data, so it can be handed to another process."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from croupier.log.location import Location
+
+
+@dataclass(frozen=True)
+class Settings:
+    location: Location
+    keys: Path | None = None
+    """As given. `keys_path` has the default."""
+    database: str | None = field(default=None, repr=False)
+    """A URL, as given. Without one the read models are in SQLite, in the room's folder."""
+    host: str = "127.0.0.1"
+    port: int = 8000
+    metrics_port: int | None = None
+    log_format: str = "text"
+    log_level: str = "info"
+
+    @property
+    def keys_path(self) -> Path:
+        return keys_path(self.location, self.keys)
+
+
+def keys_path(location: Location, given: Path | None) -> Path:
+    return given or location.data / "keys"

@@ -1,0 +1,79 @@
+"""A room for tests: the real dealer on a log in memory, under a clock that you move.
+
+It shows what Croupier will answer. It cannot show how your code copes with a broker: retries after a lost
+connection, rebalances, or records of an aborted transaction.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from itertools import count
+from random import Random
+from typing import Any
+
+from croupier.contract.commands import write_command
+from croupier.contract.entries import Entry, read_entry
+from croupier.contract.records import DEAD_LETTER, read_hole_cards
+from croupier.dealer.by_hand import DealerByHand
+from croupier.decider.commands import Command
+from croupier.log.records import Topic
+
+__all__ = ["Room"]
+
+
+class Room:
+    """
+    >>> room = Room(seed=1)
+    >>> game = {"structure": "no_limit", "small_blind": 1, "big_blind": 2}
+    >>> room.send({"type": "open_table", "table": "t1", "seats": 6, "game": game}).accepted
+    True
+    >>> room.send({"type": "act", "table": "t1", "player": "ana", "action": "fold"}).refusal.message
+    'ana has no seat at this table'
+    """
+
+    def __init__(self, seed: int | None = None) -> None:
+        """With a seed, the same commands bring the same cards and seats."""
+        self._dealer = DealerByHand(None if seed is None else Random(seed))
+        self._ids: Iterator[int] = count(1)
+        self._cards: dict[tuple[str, str], str] = {}
+        self.entries: list[Entry] = []
+        """Every entry so far."""
+        self.records: list[bytes] = []
+        """The same entries, as the bytes that the events topic would hold."""
+
+    @property
+    def now(self) -> datetime:
+        return datetime.fromtimestamp(self._dealer.now_ms / 1000, UTC)
+
+    def send(self, command: Mapping[str, Any] | Command | str | bytes) -> Entry:
+        """Return the command's entry, after all that follows from it at once. A mapping needs no `id`.
+
+        Raises `ValueError` for a record that would go to the dead letters.
+        """
+        if isinstance(command, Command):
+            command = write_command(command)
+        elif isinstance(command, Mapping):
+            command = json.dumps({"id": f"test-{next(self._ids)}", **command})
+        self._dealer.send(command.encode() if isinstance(command, str) else command)
+        entries = self._collect()
+        if dead := self._dealer.log.take(Topic.DEAD_LETTERS):
+            raise ValueError(DEAD_LETTER.validate_json(dead[0].value).reason)
+        return entries[0]
+
+    def advance(self, seconds: float) -> list[Entry]:
+        """Move the clock on, firing every timer on the way, and return the entries that this brings."""
+        return [entry for _ in self._dealer.advance(seconds) for entry in self._collect()]
+
+    def hole_cards(self, table: str, player: str) -> str:
+        """The cards last dealt to a player."""
+        return self._cards[table, player]
+
+    def _collect(self) -> list[Entry]:
+        for record in self._dealer.log.take(Topic.CARDS):
+            dealt = read_hole_cards(record.value)
+            self._cards[dealt.table, dealt.player] = dealt.cards
+        records = [record.value for record in self._dealer.log.take(Topic.EVENTS)]
+        entries = [read_entry(record) for record in records]
+        self.records += records
+        self.entries += entries
+        return entries
