@@ -1,1 +1,27 @@
 """Croupier: an event-sourced Texas Hold'em dealer and tournament service."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from croupier.client import Client, NoAnswerError
+    from croupier.contract.entries import Entry
+    from croupier.errors import CroupierError
+    from croupier.log.location import Security
+
+__all__ = ["Client", "CroupierError", "Entry", "NoAnswerError", "Security"]
+
+# Imported on first use, so that the command line starts quickly.
+_HOMES = {
+    "Client": "client",
+    "CroupierError": "errors",
+    "Entry": "contract.entries",
+    "NoAnswerError": "client",
+    "Security": "log.location",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)

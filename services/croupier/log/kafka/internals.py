@@ -45,14 +45,15 @@ def _raise_first_refusal(manager: Any) -> None:
     """Left alone, a new client tries a wrong password again and again, and then reports only a timeout."""
     connect = manager.get_connection
 
-    def note(node: Any, error: Exception) -> None:
-        if isinstance(error, SIGN_IN_ERRORS) and not manager.bootstrapped:
-            manager._auth_failures[node] = error
+    failures: list[Exception] = []
 
     def get_connection(node: Any, **options: Any) -> Any:
+        if manager.bootstrapped:
+            return connect(node, **options)
+        if failures and isinstance(failures[-1], SIGN_IN_ERRORS):
+            raise failures[-1]
         connection = connect(node, **options)
-        if manager.cluster.is_bootstrap(node):
-            connection.close_future.add_errback(note, node)
+        connection.close_future.add_errback(failures.append)
         return connection
 
     manager.get_connection = get_connection

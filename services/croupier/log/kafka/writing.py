@@ -63,6 +63,8 @@ class Transactor:
             transaction_timeout_ms=TRANSACTION_SECONDS * 1000,
             # A transaction's first request is refused until the last one's markers are written.
             retry_backoff_ms=2,
+            # Also how long the library waits on a dead coordinator before it looks for the new one.
+            request_timeout_ms=3000,
             # Nothing leaves before the flush, so each partition gets one batch.
             linger_ms=1000,
         )

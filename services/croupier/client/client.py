@@ -1,0 +1,110 @@
+"""The client, over any log."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Self
+
+from croupier.client.exchange import Exchange
+from croupier.client.feed import Feed, so_far
+from croupier.client.letters import Letter, Sendable, letter_for
+from croupier.contract.entries import Entry, read_entry
+from croupier.contract.records import HoleCards, read_hole_cards
+from croupier.log.interface import Log
+from croupier.log.location import Location, Security
+from croupier.log.records import Topic
+
+TIMEOUT_SECONDS = 30.0
+"""Longer than a takeover from a dealer that has died."""
+
+
+class Client:
+    """Sends commands to a room, and reads what comes of them. Threads may share one.
+
+    Example:
+        with Client.open(kafka="localhost:9092") as client:
+            entry = client.send({"type": "act", "table": "t1", "player": "ana", "action": "call"})
+            if entry.refusal:
+                print(entry.refusal.message)
+    """
+
+    def __init__(self, log: Log) -> None:
+        """Use a log that is open already, and that its owner will close."""
+        self._log = log
+        self._owns_log = False
+        self._exchange = Exchange[Entry](log, lambda entry, _: entry)
+
+    @classmethod
+    def open(
+        cls,
+        *,
+        data: str | Path = Location.data,
+        kafka: str | None = None,
+        prefix: str = Location.prefix,
+        security: Security = Location.security,
+    ) -> Self:
+        """Reach a room on Kafka, or else the embedded one in the folder `data`."""
+        client = cls(Location(Path(data), kafka, prefix, security).open())
+        client._owns_log = True
+        return client
+
+    def send(self, command: Sendable, timeout_seconds: float = TIMEOUT_SECONDS) -> Entry:
+        """Send a command, and return the entry that answers it. A command with no `id` is given one.
+
+        A refusal is an answer: see `entry.accepted` and `entry.refusal`. An `id` that was answered before
+        has no effect, and its entry holds only `command_repeated`, which names the first. If time runs
+        out, `NoAnswerError` holds the command with its `id`, which is safe to send again.
+        """
+        letter = letter_for(command)
+        return self._exchange.wait(letter, self._exchange.submit(letter), timeout_seconds)
+
+    def submit(self, command: Sendable) -> Future[Entry]:
+        """As `send`, but returns at once. The future waits until it is answered or cancelled.
+
+        One stream's commands are decided in the order submitted. For asyncio, use `asyncio.wrap_future`.
+        """
+        return self._exchange.submit(letter_for(command))
+
+    def send_many(
+        self, commands: Iterable[Sendable], timeout_seconds: float = TIMEOUT_SECONDS, *, window: int = 2_000
+    ) -> Iterator[Entry]:
+        """Yield each command's entry in turn, keeping up to `window` commands on their way.
+
+        Commands are sent only as the result is iterated. The time limit is for each answer.
+        """
+        waiting: deque[tuple[Letter, Future[Entry]]] = deque()
+        try:
+            for letter in map(letter_for, commands):
+                waiting.append((letter, self._exchange.submit(letter)))
+                while waiting and (len(waiting) >= window or waiting[0][1].done()):
+                    yield self._exchange.wait(*waiting.popleft(), timeout_seconds)
+            while waiting:
+                yield self._exchange.wait(*waiting.popleft(), timeout_seconds)
+        finally:
+            # The last first, so that no command can be sent after one before it was withdrawn.
+            for _, future in reversed(waiting):
+                future.cancel()
+
+    def follow(self, *streams: str, from_start: bool = False) -> Feed[Entry]:
+        """The entries of these tables and tournaments, or of all, from now on or from their first."""
+        return Feed(self._log, Topic.EVENTS, streams, read_entry, from_start=from_start)
+
+    def history(self, *streams: str) -> Iterator[Entry]:
+        """The entries of these tables and tournaments, or of all, up to now."""
+        return map(read_entry, so_far(self._log, Topic.EVENTS, streams))
+
+    def hole_cards(self, *tables: str, from_start: bool = False) -> Feed[HoleCards]:
+        """Every player's cards at these tables, or at all. Show each player only their own."""
+        return Feed(self._log, Topic.CARDS, tables, read_hole_cards, from_start=from_start)
+
+    def close(self) -> None:
+        self._exchange.close()
+        if self._owns_log:
+            self._log.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
