@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from croupier.decider.time import Timestamp
 from croupier.engine.betting import next_turn
 from croupier.engine.cards import STREET_SLICES, CardSource
-from croupier.engine.events import CardsNeeded, HandEnded, HandEvent, StreetDealt
+from croupier.engine.events import CardsNeeded, HandEnded, HandEvent, PlayerActed, StreetDealt
+from croupier.engine.game import Action
 from croupier.engine.hand import Hand
 from croupier.engine.pots import distribute, unmatched
 from croupier.engine.showdown import show_early, showdown
@@ -26,6 +27,10 @@ def follow(hand: Hand, cards: CardSource, deadline: Timestamp) -> Sequence[HandE
 def _after_betting(hand: Hand, cards: CardSource) -> Sequence[HandEvent]:
     street = _NEXT_STREET.get(len(hand.board))
     live = hand.live_players()
+    if hand.started.house and not hand.board and len(live) > 1:
+        for player in live:
+            if player.id in hand.started.house.folded_unasked and player.acted_on is None:
+                return (PlayerActed(player=player.id, action=Action.FOLD, to=player.bet, all_in=False),)
     last_betting = street is None or sum(1 for player in live if player.stack) < 2
     if last_betting and (returns := unmatched(hand)):
         return returns

@@ -153,7 +153,7 @@ def _posted(hand: Hand, event: AntePosted | BlindPosted) -> None:
 
 
 def _acted(hand: Hand, event: PlayerActed) -> None:
-    player = hand.players[hand.cursor]
+    player = hand.players[hand.cursor] if hand.turn else hand.player(event.player)
     hand.turn = None
     if event.action is Action.FOLD:
         player.folded = True

@@ -67,13 +67,13 @@ def _pay(hand: Hand, number: int, pot: Pot, rake: int) -> PotDistributed:
     low_half = chips // 2 if low else 0
     winners: dict[str, int] = {}
     for half, sharers in ((chips - low_half, high), (low_half, low)):
-        for player, share in share_out(half, _in_odd_chip_order(hand, sharers)).items():
+        for player, share in share_out(half, sharers).items():
             winners[player] = winners.get(player, 0) + share
     return PotDistributed(
         pot=number,
         amount=pot.amount,
         rake=rake,
-        winners=winners,
+        winners=_recorded_shares(hand, number, chips, high + low) or winners,
         contenders=tuple(player.id for player in pot.contenders),
         high=high,
         low=low,
@@ -98,12 +98,11 @@ def _best(strengths: dict[str, int]) -> tuple[str, ...]:
     return tuple(player for player, strength in strengths.items() if strength == best) if best else ()
 
 
-def _in_odd_chip_order(hand: Hand, players: Sequence[str]) -> Sequence[str]:
+def _recorded_shares(hand: Hand, number: int, chips: int, sharers: Sequence[str]) -> dict[str, int] | None:
     house = hand.started.house
-    if house is None:
-        return players
-    favoured = [player for player in house.odd_chip_order if player in players]
-    return list(dict.fromkeys([*favoured, *players]))
+    shares = house.shares_by_pot[number] if house and number < len(house.shares_by_pot) else {}
+    paid = {player: shares[player] for player in sharers if shares.get(player, 0) > 0}
+    return paid if sum(paid.values()) == chips else None
 
 
 def share_out(chips: int, players: Sequence[str]) -> dict[str, int]:

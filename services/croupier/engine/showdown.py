@@ -40,9 +40,10 @@ def showdown(hand: Hand, cards: CardSource) -> Showdown | CardsNeeded:
                 low=ranking.low_name(seven) if low else None,
                 salt=cards.salt(player.id),
             )
-    return Showdown(
-        hands=tuple(shown.values()), mucked=tuple(player.id for player in order if player.id not in shown)
-    )
+    recorded = hand.started.house.muck_order if hand.started.house else ()
+    unseen = [player.id for player in order if player.id not in shown]
+    mucked = dict.fromkeys([*(player for player in recorded if player in unseen), *unseen])
+    return Showdown(hands=tuple(shown.values()), mucked=tuple(mucked))
 
 
 def _missing(players: list[Player], cards: CardSource) -> CardsNeeded | None:

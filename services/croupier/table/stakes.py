@@ -2,13 +2,14 @@
 
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from croupier.decider.commands import Model
-from croupier.decider.spellings import MAX_SEATS, WHOLE, WORD, Chips, ChipsOrZero, Id, Percent
+from croupier.decider.spellings import MAX_SEATS, WHOLE, WORD, Chips, ChipsOrZero, Id, Percent, in_key_order
 from croupier.engine import Game, HouseRules, Post, PostKind, Rake, Structure
 
 Cap = Annotated[int, Field(ge=1, le=10_000), WHOLE]
+_Shares = Annotated[dict[Id, Chips], Field(max_length=MAX_SEATS), AfterValidator(in_key_order)]
 
 
 class Stakes(Model):
@@ -77,8 +78,12 @@ class HouseSetting(Model):
 
     rake_by_pot: Annotated[tuple[ChipsOrZero, ...], Field(max_length=MAX_SEATS)] = ()
     """The rake as recorded, main pot first."""
-    odd_chip_order: Annotated[tuple[Id, ...], Field(max_length=MAX_SEATS)] = ()
-    """Players who get odd chips ahead of the usual order."""
+    shares_by_pot: Annotated[tuple[_Shares, ...], Field(max_length=MAX_SEATS)] = ()
+    """How each pot was split, main pot first. A split must pay the whole pot to that pot's winners."""
+    folded_unasked: Annotated[tuple[Id, ...], Field(max_length=MAX_SEATS)] = ()
+    """Players whom the room folded before the flop with no turn due, as when absent and all-in on a blind."""
+    muck_order: Annotated[tuple[Id, ...], Field(max_length=MAX_SEATS)] = ()
+    """The order in which hands were given up. The last takes a pot that nobody shows for."""
 
     def house(self) -> HouseRules:
         return HouseRules(**dict(self))

@@ -1,0 +1,50 @@
+"""A file's amounts, which may be decimals, and the whole chips that the engine counts. Both are exact."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+
+Amount = int | Decimal
+"""In the file's units. A whole amount is always an `int`."""
+
+MAX_CHIPS = 2**53 - 1
+CENTS = 2
+"""The decimal places of most money."""
+
+SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "INR": "₹", "CNY": "¥"}
+_WITH_CENTS = frozenset({*SIGNS, "AUD", "BRL", "CAD", "CHF", "CZK", "DKK", "MXN", "NOK", "NZD", "PLN", "SEK"})
+_FINEST = Decimal("1e-8")
+
+
+def exact(value: object) -> Amount:
+    """An amount from a parsed number, less the noise that floats leave: 0.30000000000000004 is 0.3."""
+    if isinstance(value, bool) or not isinstance(value, int | Decimal):
+        raise ValueError("is not a number")
+    if (isinstance(value, Decimal) and not value.is_finite()) or not 0 <= value <= MAX_CHIPS:
+        raise ValueError(f"is not between 0 and {MAX_CHIPS:,}")
+    if isinstance(value, int):
+        return value
+    rounded = value.quantize(_FINEST)
+    return int(rounded) if rounded == int(rounded) else rounded.normalize()
+
+
+def places_of(currency: str | None) -> int:
+    """How many decimal places a chip of this currency lies below its unit."""
+    return CENTS if currency in _WITH_CENTS else 0
+
+
+def places_for(amounts: Iterable[Amount]) -> int:
+    """The decimal places that make all of these whole: none, two, or as many more as it takes."""
+    needed = [-int(amount.as_tuple().exponent) for amount in amounts if not isinstance(amount, int)]
+    return max(CENTS, *needed) if needed else 0
+
+
+def in_units(chips: int, places: int) -> Amount:
+    whole, part = divmod(chips, 10**places)
+    return Decimal(chips).scaleb(-places) if part else whole
+
+
+def spelt(amount: Amount) -> str:
+    """With no exponent, and with whole cents."""
+    if amount == int(amount):
+        return str(int(amount))
+    return f"{amount:.{places_for([Decimal(amount).normalize()])}f}"

@@ -1,0 +1,176 @@
+"""From a record to what the engine starts with: whole chips, who is dealt in, the posts and the cards."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from croupier.engine import RULES_VERSION, Game, KnownCards, Post, PostKind, Structure
+from croupier.engine.cards import split
+from croupier.engine.events import HandStarted
+from croupier.history.amounts import CENTS, MAX_CHIPS, Amount, in_units, places_for, places_of, spelt
+from croupier.history.record import HandRecord, Move, Posting
+from croupier.history.verdicts import illegal, unreadable, unsupported
+
+MOST_PLAYERS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    """How many decimal places a chip lies below the file's unit."""
+
+    places: int
+
+    def chips(self, amount: Amount) -> int:
+        return int(amount * 10**self.places)
+
+    def units(self, chips: int) -> Amount:
+        return in_units(chips, self.places) if self.places else chips
+
+    def spelt(self, chips: int | Decimal) -> str:
+        return spelt(self.units(chips) if isinstance(chips, int) else chips.scaleb(-self.places))
+
+
+@dataclass(slots=True)
+class Lineup:
+    scale: Scale
+    started: HandStarted
+    posts: list[Post]
+    cards: KnownCards
+    unseen: list[str]
+    """Players whose cards the file does not give, and who did not muck them."""
+
+
+def line_up(record: HandRecord) -> Lineup:
+    _check_seats(record)
+    scale = _scale(record)
+    dealt = [player for player in record.players if player.dealt_in]
+    most = scale.chips(record.stake_cap) if record.stake_cap else MAX_CHIPS + 1
+    stacks = {
+        player.name: min(most, _deep(record, scale) if player.stack is None else scale.chips(player.stack))
+        for player in dealt
+    }
+    if sum(stacks.values()) > MAX_CHIPS:
+        raise unsupported(f"the stacks come to more than {MAX_CHIPS:,} chips")
+    if not all(stacks.values()):
+        raise illegal(f"{min(stacks, key=stacks.__getitem__)} is dealt in with no chips")
+
+    blinds = {posting.kind: record.players[posting.player].seat for posting in record.postings}
+    if PostKind.BIG not in blinds:
+        raise illegal("nobody posts the big blind")
+    started = HandStarted(
+        hand=1,
+        button=record.button,
+        small_blind_seat=blinds.get(PostKind.SMALL),
+        big_blind_seat=blinds[PostKind.BIG],
+        seats={player.name: player.seat for player in dealt},
+        stacks=stacks,
+        game=_game(record, scale),
+        rules=RULES_VERSION,
+    )
+    mucked = [record.players[place].name for place in record.mucked if not record.players[place].showed]
+    unseen = [player.name for player in dealt if not player.cards and player.name not in mucked]
+    holes = {player.name: player.cards for player in dealt if player.cards}
+    cards = KnownCards(holes, _board(record, "".join(holes.values())), [*dict.fromkeys(mucked), *unseen])
+    return Lineup(scale, started, _posts(record, scale, dict(stacks)), cards, unseen)
+
+
+def _check_seats(record: HandRecord) -> None:
+    players = record.players
+    if len({player.name for player in players}) < len(players):
+        raise unreadable("two players have one name")
+    if len({player.seat for player in players}) < len(players):
+        raise illegal("two players have one seat")
+    dealt = sum(player.dealt_in for player in players)
+    if dealt < 2:
+        raise illegal("fewer than two players are dealt in")
+    if dealt > MOST_PLAYERS:
+        raise unsupported(f"{dealt} players are dealt in, and a table seats {MOST_PLAYERS}")
+
+
+def _scale(record: HandRecord) -> Scale:
+    places = max(places_of(record.currency), places_for(filter(None, _staked(record))))
+    result = record.result
+    if result and not places and places_for([result.rake or 0, *(result.winnings or ())]) == CENTS:
+        places = CENTS
+    return Scale(places)
+
+
+def _staked(record: HandRecord) -> Iterator[Amount | None]:
+    yield from (record.small_blind, record.big_blind, record.stake_cap)
+    yield from [player.stack for player in record.players]
+    yield from [posting.amount for posting in record.postings]
+    yield from [step.to or step.adds for step in record.steps]
+
+
+def _deep(record: HandRecord, scale: Scale) -> int:
+    """Stands for an unknown stack: more than the hand could ask of it."""
+    return 2 * scale.chips(sum(filter(None, _staked(record))))
+
+
+def _game(record: HandRecord, scale: Scale) -> Game:
+    if not record.big_blind:
+        raise unsupported("the hand is played without blinds")
+    antes = {PostKind.ANTE: 0, PostKind.BIG_BLIND_ANTE: 0}
+    for posting in record.postings:
+        if posting.kind in antes:
+            antes[posting.kind] = max(antes[posting.kind], scale.chips(posting.amount))
+    big_blind, limit = scale.chips(record.big_blind), record.structure is Structure.FIXED_LIMIT
+    return Game(
+        structure=record.structure,
+        small_blind=min(big_blind, scale.chips(record.small_blind) or (big_blind + 1) // 2),
+        big_blind=big_blind,
+        ante=antes[PostKind.ANTE],
+        big_blind_ante=antes[PostKind.BIG_BLIND_ANTE],
+        cap=(record.cap or max(4, _most_bets(record))) if limit else 4,
+        cap_heads_up=not limit or record.cap is None,
+    )
+
+
+def _most_bets(record: HandRecord) -> int:
+    """Where the source's cap is unknown, it was at least as high as the hand went."""
+    most = bets = 1
+    for step in record.steps:
+        bets = 0 if step.move is Move.DEAL else bets + (step.move is Move.WAGER)
+        most = max(most, bets)
+    return most
+
+
+def _posts(record: HandRecord, scale: Scale, stacks: dict[str, int]) -> list[Post]:
+    posts = []
+    for posting in record.postings:
+        name, amount = record.players[posting.player].name, scale.chips(posting.amount)
+        if posting.kind is PostKind.BIG:
+            amount = _big_blind(record, posting, scale, stacks[name])
+        if amount:
+            posts.append(Post(player=name, kind=posting.kind, amount=amount))
+        stacks[name] = max(0, stacks[name] - amount)
+    return posts
+
+
+def _big_blind(record: HandRecord, posting: Posting, scale: Scale, stack: int) -> int:
+    due, posted = scale.chips(record.big_blind), scale.chips(posting.amount)
+    if posted not in (due, min(due, stack)):
+        name = record.players[posting.player].name
+        raise illegal(
+            f"{name} posts {scale.spelt(posted)}: the big blind is {scale.spelt(due)}", posting.line
+        )
+    return due
+
+
+def _board(record: HandRecord, holes: str) -> str:
+    board, seen = "", set(cards := split(holes))
+    if len(seen) < len(cards):
+        raise illegal(f"the {max(cards, key=cards.count)} is dealt twice")
+    for step, line in zip(record.steps, record.lines, strict=True):
+        if step.move is not Move.DEAL:
+            continue
+        if "?" in step.cards:
+            raise unsupported("some of the board is unknown", line)
+        for card in split(step.cards):
+            if card in seen:
+                raise illegal(f"the {card} is dealt twice", line)
+            seen.add(card)
+        board += step.cards
+        if len(board) not in (6, 8, 10) or len(step.cards) not in (2, len(board)) or not step.cards:
+            raise illegal("the board is a flop of three cards, a turn and a river", line)
+    return board

@@ -1,0 +1,196 @@
+"""One hand of Open Hand History as a record."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, repeat
+
+from croupier.engine import PostKind, Structure
+from croupier.history.amounts import Amount
+from croupier.history.blinds import sort_out_postings
+from croupier.history.fields import Fields, number
+from croupier.history.passages import Passage
+from croupier.history.record import HandRecord, Move, Posting, RecordedPlayer, Result, Step, read_cards
+from croupier.history.verdicts import HandError, illegal, quoted, unreadable, unsupported
+
+BET_TYPES = {"NL": Structure.NO_LIMIT, "PL": Structure.POT_LIMIT, "FL": Structure.FIXED_LIMIT}
+POSTS = {
+    "Post Ante": PostKind.ANTE,
+    "Post SB": PostKind.SMALL,
+    "Post BB": PostKind.BIG,
+    "Straddle": PostKind.STRADDLE,
+    "Post Dead": PostKind.DEAD,
+    "Post Extra Blind": PostKind.ENTRY,
+}
+
+_POSTS = {name.lower(): kind for name, kind in POSTS.items()}
+_MOVES = {"fold": Move.FOLD, "check": Move.CHECK, "call": Move.CALL, "bet": Move.WAGER, "raise": Move.WAGER}
+_CARD_ACTIONS = {"dealt cards", "shows cards", "mucks cards"}
+_NOTICES = {"added chips", "sits down", "stands up"}
+_DECODER = json.JSONDecoder(parse_float=number, parse_constant=number)
+_ACTION_KEY = re.compile(r'"action"\s*:')
+
+
+def read(passage: Passage) -> HandRecord:
+    hand = _parse(passage)
+    game, limit = str(hand.required("game_type")), Fields(hand.required("bet_limit"), "bet_limit")
+    if re.sub(r"\W|texas", "", game.lower()) != "holdem":
+        raise unsupported(f"{quoted(game)} is another game")
+    structure = BET_TYPES.get(str(limit.required("bet_type")).upper())
+    if structure is None:
+        raise unreadable(f"`bet_type` should be NL, PL or FL, not {quoted(limit.values['bet_type'])}")
+    if "run_it_twice" in str(hand.values.get("flags")).lower():
+        raise unsupported("the board was run twice")
+
+    seated = hand.objects("players")
+    places = {str(player.required("id")): place for place, player in enumerate(seated)}
+    if len(places) < len(seated):
+        raise unreadable("two players have one `id`")
+    tournament = hand.values.get("tournament") is True or bool(hand.values.get("tournament_info"))
+    record = HandRecord(
+        structure=structure,
+        small_blind=hand.amount("small_blind_amount"),
+        big_blind=hand.amount("big_blind_amount"),
+        players=[_player(player) for player in seated],
+        button=hand.whole("dealer_seat"),
+        postings=[],
+        steps=[],
+        lines=(),
+        stake_cap=None if structure is Structure.FIXED_LIMIT else limit.amount_or_zero("bet_cap") or None,
+        currency=None if tournament else hand.text("currency"),
+        number=str(hand.values["game_number"]) if hand.has("game_number") else None,
+    )
+    _add_rounds(record, hand, places, _action_lines(passage))
+    record.result = _result(hand, places, passage)
+    record.rereadings = [_as_totals(record.steps, {Move.WAGER}), _as_totals(record.steps, {*Move})]
+    if structure is Structure.FIXED_LIMIT:
+        _take_blinds_for_bets(record)
+    sort_out_postings(record)
+    return record
+
+
+def _parse(passage: Passage) -> Fields:
+    try:
+        document, _ = _DECODER.raw_decode(passage.text)
+    except json.JSONDecodeError as error:
+        if error.pos >= len(passage.text.rstrip()) or not passage.text.rstrip("\n\t ,]").endswith("}"):
+            raise unreadable("the hand is cut short") from None
+        line = passage.line + error.lineno - 1
+        raise unreadable(f"broken JSON at column {error.colno}: {error.msg}", line) from None
+    except (ValueError, RecursionError) as error:
+        raise unreadable(f"broken JSON: {quoted(error)}") from None
+    return Fields(Fields(document, "the hand").required("ohh"), "ohh")
+
+
+def _player(player: Fields) -> RecordedPlayer:
+    stack = player.amount("starting_stack")
+    return RecordedPlayer(
+        name=player.text("name") or f"player {player.values['id']}",
+        seat=player.whole("seat"),
+        stack=stack,
+        dealt_in=bool(stack) and player.values.get("is_sitting_out") is not True,
+    )
+
+
+def _action_lines(passage: Passage) -> Iterator[int]:
+    line, start, lines = passage.line, 0, []
+    for key in _ACTION_KEY.finditer(passage.text):
+        line, start = line + passage.text.count("\n", start, key.start()), key.start()
+        lines.append(line)
+    return chain(lines, repeat(line))
+
+
+def _add_rounds(record: HandRecord, hand: Fields, places: dict[str, int], lines: Iterator[int]) -> None:
+    hand.required("rounds")
+    step_lines: list[int] = []
+    line = None
+    for round_ in hand.objects("rounds"):
+        street = str(round_.values.get("street"))
+        if street.lower() in ("flop", "turn", "river") and (cards := _cards(round_)):
+            # Some writers repeat the board so far.
+            cards = cards.removeprefix("".join(step.cards for step in record.steps))
+            record.steps.append(Step(Move.DEAL, f"{street} {cards}", cards=cards))
+        for action in round_.objects("actions"):
+            line = next(lines)
+            try:
+                _add_action(record, action, places, line)
+            except HandError as error:
+                raise HandError(error.status, str(error), line) from None
+            step_lines += [line] * (len(record.steps) - len(step_lines))
+    record.lines = step_lines + [line or next(lines)] * (len(record.steps) - len(step_lines))
+
+
+def _add_action(record: HandRecord, action: Fields, places: dict[str, int], line: int) -> None:
+    name = str(action.required("action"))
+    kind = name.lower()
+    if kind in _NOTICES:
+        return
+    if kind in ("add to pot", "player adjustment"):
+        raise unsupported(f"{quoted(name)} brings in chips from outside the betting")
+    place = _place(action, places)
+    player = record.players[place]
+    if kind in _CARD_ACTIONS:
+        player.holds(_cards(action), line)
+        player.showed |= kind == "shows cards" and bool(player.cards)
+        if kind == "mucks cards":
+            record.mucked.append(place)
+        return
+
+    player.dealt_in, amount = True, action.amount_or_zero("amount")
+    if kind in _POSTS:
+        record.postings.append(Posting(place, _POSTS[kind], amount, line))
+    elif kind in _MOVES:
+        adds = amount if _MOVES[kind] is Move.WAGER else amount or None
+        text = f"{player.name}: {name} {amount or ''}".rstrip()
+        record.steps.append(Step(_MOVES[kind], text, place, adds=adds))
+    else:
+        raise unreadable(f"{quoted(name)} is not an action")
+
+
+def _place(item: Fields, places: dict[str, int]) -> int:
+    player = str(item.required("player_id"))
+    if player not in places:
+        raise illegal(f"no player has the id {quoted(player)}")
+    return places[player]
+
+
+def _cards(item: Fields) -> str:
+    cards = item.values.get("cards") or []
+    known = "".join(map(str, cards)) if isinstance(cards, list) else str(cards)
+    return read_cards(re.sub("[Xx]", "?", known))
+
+
+def _as_totals(steps: list[Step], moves: set[Move]) -> list[Step]:
+    """The specification wants the chips added, and some writers give street totals."""
+    return [step._replace(to=step.adds, adds=None) if step.move in moves else step for step in steps]
+
+
+def _take_blinds_for_bets(record: HandRecord) -> None:
+    """Some writers put a limit game's two bet sizes where its blinds belong."""
+    posted = {posting.kind: posting.amount for posting in record.postings}
+    small, big = posted.get(PostKind.SMALL, 0), posted.get(PostKind.BIG)
+    if big == record.small_blind > small > 0 and record.big_blind == 2 * big:
+        stacks = [record.players[p.player].stack for p in record.postings if p.kind is PostKind.BIG]
+        if stacks[-1] != big:
+            record.small_blind, record.big_blind = small, record.small_blind
+
+
+def _result(hand: Fields, places: dict[str, int], passage: Passage) -> Result | None:
+    pots = hand.objects("pots")
+    wins = [win for pot in pots for win in pot.objects("player_wins")]
+    if not wins:
+        return None
+    winnings: list[Amount] = [0] * len(places)
+    for win in wins:
+        if win.amount_or_zero("cashout_amount"):
+            raise unsupported("a player cashed out, and the file does not say how the pot was awarded")
+        winnings[_place(win, places)] += win.amount("win_amount")
+    states_rake = any(pot.has("rake") for pot in pots)
+    return Result(
+        passage.line + passage.text.count("\n", 0, max(0, passage.text.find('"pots"'))),
+        winnings=winnings,
+        rake=sum(p.amount_or_zero("rake") + p.amount_or_zero("jackpot") for p in pots)
+        if states_rake
+        else None,
+        pot=sum(pot.amount("amount") for pot in pots) if all(pot.has("amount") for pot in pots) else None,
+    )

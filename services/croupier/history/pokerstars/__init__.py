@@ -1,0 +1,1 @@
+"""The text that the PokerStars client saves, in English."""

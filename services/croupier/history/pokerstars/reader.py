@@ -1,0 +1,149 @@
+"""One hand of PokerStars text as a record. A line that is no part of the hand is passed over."""
+
+import re
+
+from croupier.engine import PostKind, Structure
+from croupier.history.blinds import sort_out_postings
+from croupier.history.passages import Passage
+from croupier.history.pokerstars import wording
+from croupier.history.pokerstars.header import begin_record
+from croupier.history.pokerstars.summary import Payments, add_summary
+from croupier.history.record import HandRecord, Move, Posting, RecordedPlayer, Step, read_cards
+from croupier.history.verdicts import HandError, Status, illegal, quoted, unreadable, unsupported
+
+_SUMMARY = "*** SUMMARY ***"
+
+
+def read(passage: Passage) -> HandRecord:
+    numbered = enumerate(passage.text.split("\n"), start=passage.line)
+    lines = [(line, text) for line, raw in numbered if 0 < len(text := raw.strip()) <= wording.MAX_LINE]
+    if not lines:
+        raise unreadable(f"a line is longer than {wording.MAX_LINE} characters")
+    texts = [text for _, text in lines]
+    reading = _Reading(begin_record(texts[0], passage.line))
+    if "Hand cancelled" in texts:
+        raise HandError(Status.NO_RESULT, "the site cancelled the hand")
+    if _SUMMARY not in texts:
+        raise unreadable(f"the hand is cut short: it has no {_SUMMARY}", lines[-1][0])
+    summary = texts.index(_SUMMARY)
+    for line, text in lines[1:summary]:
+        reading.take(text, line)
+    record = reading.record
+    if not reading.has_button:
+        raise unreadable("no line says which seat is the button", passage.line + 1)
+    if record.structure is Structure.FIXED_LIMIT:
+        _take_blinds_for_bets(record)
+    sort_out_postings(record)
+    add_summary(record, lines[summary:], reading.payments)
+    return record
+
+
+def _take_blinds_for_bets(record: HandRecord) -> None:
+    """A limit header gives the two bet sizes, except from converters that put the blinds there."""
+    posted = {posting.kind: posting.amount for posting in reversed(record.postings)}
+    if posted.get(PostKind.BIG) == record.big_blind:
+        return
+    if record.big_blind != 2 * record.small_blind:
+        raise unsupported("the big bet is not twice the small bet")
+    record.small_blind, record.big_blind = posted.get(PostKind.SMALL, 0), record.small_blind
+
+
+class _Reading:
+    def __init__(self, record: HandRecord) -> None:
+        self.record = record
+        self.places: dict[str, int] = {}
+        self.lines: list[int] = []
+        record.lines = self.lines
+        self.has_button = False
+        self.took_part: set[int] = set()
+        self.payments = Payments()
+
+    def take(self, text: str, line: int) -> None:
+        if not self.took_part and (seat := wording.SEAT.fullmatch(text)):
+            self._seat(seat, line)
+        elif action := wording.ACTION.fullmatch(text):
+            if (place := self._place(action, line)) is not None:
+                self._action(place, action, line)
+        elif text.endswith('"') and ' said, "' in text:
+            return
+        elif street := wording.STREET.fullmatch(text):
+            self._street(street, line)
+        elif paid := wording.RETURNED.fullmatch(text) or wording.COLLECTED.fullmatch(text):
+            if (place := self._place(paid, line)) is not None:
+                totals = self.payments.returned if paid.re is wording.RETURNED else self.payments.collected
+                totals[place] = totals.get(place, 0) + wording.amount(paid["amount"], line)
+        elif dealt := wording.DEALT.fullmatch(text):
+            if (place := self._place(dealt, line)) is not None:
+                self.record.players[place].holds(read_cards(dealt["cards"], line), line)
+        else:
+            self._notice(text, line)
+
+    def _place(self, named: re.Match[str], line: int) -> int | None:
+        name = named["name"].strip()
+        if name in self.places:
+            return self.places[name]
+        if ": " in name or " said, " in name:
+            return None  # somebody is quoting
+        raise illegal(f"{quoted(named[0])}: {name} has no seat", line)
+
+    def _seat(self, seat: re.Match[str], line: int) -> None:
+        name, stack = seat["name"].strip(), wording.amount(seat["stack"], line)
+        self.places[name] = len(self.record.players)
+        player = RecordedPlayer(name, int(seat["seat"]), stack, dealt_in=bool(stack) and not seat["away"])
+        self.record.players.append(player)
+
+    def _notice(self, text: str, line: int) -> None:
+        if not self.places and (button := wording.BUTTON.search(text)):
+            self.record.button, self.has_button = int(button[1]), True
+        elif cap := wording.OTHER_CAP.fullmatch(text):
+            self.record.cap = int(cap[1])
+        elif (place := self._named(wording.AWAY, text)) is not None:
+            if place not in self.took_part and not self.record.steps:
+                self.record.players[place].dealt_in = False
+        elif (place := self._named(wording.CASHED_OUT, text)) is not None:
+            self.payments.cashed_out.append(place)
+        elif self._named(wording.BROKEN_ACTION, text) is not None:
+            raise unreadable(f"{quoted(text)} is no action that PokerStars writes", line)
+        elif not self.took_part and text.startswith("Seat ") and " in chips" in text:
+            raise unreadable(f"{quoted(text)} gives no seat, name and stack", line)
+
+    def _named(self, pattern: re.Pattern[str], text: str) -> int | None:
+        found = pattern.fullmatch(text)
+        return self.places.get(found["name"].strip()) if found else None
+
+    def _street(self, street: re.Match[str], line: int) -> None:
+        if street["street"].startswith(("FIRST", "SECOND")):
+            raise unsupported("the board was run twice", line)
+        if street["street"] in ("FLOP", "TURN", "RIVER"):
+            self._step(Step(Move.DEAL, street[0], cards=read_cards(street["cards"] or "", line)), line)
+
+    def _action(self, place: int, action: re.Match[str], line: int) -> None:
+        player, text = self.record.players[place], action[0]
+        player.dealt_in = True
+        self.took_part.add(place)
+        if cards := action["folded"] or action["shows"] or action["mucked"]:
+            cards = read_cards(cards, line)
+            player.holds(cards, line)
+        if action["folds"] or action["checks"]:
+            self._step(Step(Move.FOLD if action["folds"] else Move.CHECK, text, place), line)
+        elif added := action["calls"] or action["bets"]:
+            adds = wording.amount(added, line)
+            self._step(Step(Move.CALL if action["calls"] else Move.WAGER, text, place, adds=adds), line)
+        elif action["to"]:
+            self._step(Step(Move.WAGER, text, place, to=wording.amount(action["to"], line)), line)
+        elif action["post"]:
+            self._post(place, action, line)
+        elif action["shows"] and len(cards) == 4:
+            player.showed = True
+        else:
+            self.record.mucked.append(place)
+
+    def _step(self, step: Step, line: int) -> None:
+        self.record.steps.append(step)
+        self.lines.append(line)
+
+    def _post(self, place: int, action: re.Match[str], line: int) -> None:
+        if self.record.steps:
+            raise illegal(f"{quoted(action[0])}: the betting has already begun", line)
+        kind = wording.POSTS.get(action["post"], PostKind.ENTRY)
+        self.record.postings.append(Posting(place, kind, wording.amount(action["posted"], line), line))

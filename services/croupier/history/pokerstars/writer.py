@@ -1,0 +1,167 @@
+"""A dealt hand as PokerStars text, which is what most trackers and replayers read."""
+
+import re
+from collections.abc import Iterator
+from zoneinfo import ZoneInfo
+
+from croupier.engine import Action, Hand, PostKind, Structure
+from croupier.engine import events as e
+from croupier.engine.cards import split
+from croupier.engine.ranking import Rank
+from croupier.history.amounts import SIGNS
+from croupier.history.dealt import DealtHand, numbered
+from croupier.history.pokerstars import wording
+from croupier.terminal import printable
+
+_LIMITS = {structure: name for name, structure in wording.LIMITS.items()}
+_POSTS = {kind: name for name, kind in wording.POSTS.items()} | {
+    PostKind.BIG_BLIND_ANTE: "the ante",
+    PostKind.ENTRY: "big blind",
+    PostKind.DEAD: "small blind",
+}
+_FOLDED = {0: "before Flop", 6: "on the Flop", 8: "on the Turn", 10: "on the River"}
+_NO_ARTICLE = (Rank.HIGH_CARD, Rank.TWO_PAIR, Rank.THREE_OF_A_KIND, Rank.FOUR_OF_A_KIND)
+_PASSES_FOR_A_LINE = re.compile(
+    r'^\s|\s$|^\*\*\*|^(?:Uncalled bet|Seat \d)| said, "|PokerStars.*#|^(?:folds|checks|mucks)$', re.I
+)
+
+
+def write(hand: DealtHand, position: int) -> str:
+    hand.require_usual_antes("PokerStars text")
+    for player in hand.started.seats:
+        # The format has no quoting.
+        if (
+            not player.isprintable()
+            or _PASSES_FOR_A_LINE.search(player)
+            or wording.ACTION.match(f"- {player}")
+        ):
+            raise hand.cannot_hold(f"PokerStars text cannot hold the name {player!r}; the format ohh can")
+    return "\n".join([*_heading(hand), *_play(hand), *_summary(hand)]) + "\n\n\n"
+
+
+def _money(hand: DealtHand, chips: int) -> str:
+    return SIGNS.get(hand.currency or "", "") + hand.amount(chips)
+
+
+def _cards(cards: str) -> str:
+    return f"[{' '.join(split(cards))}]"
+
+
+def _rank(rank: Rank) -> str:
+    return ("" if rank in _NO_ARTICLE else "a ") + rank.replace("_", " ")
+
+
+def _heading(hand: DealtHand) -> Iterator[str]:
+    started, game, tournament = hand.started, hand.started.game, hand.opened.tournament
+    limit = game.structure is Structure.FIXED_LIMIT
+    sizes = (game.big_blind, 2 * game.big_blind) if limit else (game.small_blind, game.big_blind)
+    stakes = "/".join(_money(hand, size) for size in sizes)
+    name = f"Hold'em {_LIMITS[game.structure]}"
+    if tournament:
+        title = f"Tournament #{numbered(tournament)}, {name} - ({stakes})"
+        table = f"{numbered(tournament)} {hand.table.rpartition('~')[2]}"
+    else:
+        code = f" {hand.currency}" if re.fullmatch("[A-Z]{3}", hand.currency or "") else ""
+        title, table = f" {name} ({stakes}{code})", hand.table
+    eastern = hand.at.astimezone(ZoneInfo("America/New_York"))
+    times = f"{hand.at:%Y/%m/%d %H:%M:%S} UTC [{eastern:%Y/%m/%d %H:%M:%S} ET]"
+    yield f"PokerStars Hand #{hand.number}: {title} - {times}"
+    play_money = "" if tournament or hand.currency else " (Play Money)"
+    table = printable(table).replace("#", "_")[:128]
+    yield f"Table '{table}' {hand.opened.seats}-max{play_money} Seat #{started.button} is the button"
+    for player in hand.by_seat:
+        yield f"Seat {started.seats[player]}: {player} ({_money(hand, started.stacks[player])} in chips)"
+    if limit and game.cap > wording.CAP:
+        yield f"Betting is capped at {game.cap} bets"
+
+
+def _play(hand: DealtHand) -> Iterator[str]:
+    yield from _posts(hand)
+    yield "*** HOLE CARDS ***"
+    yield from (f"Dealt to {p} {_cards(hand.holes[p])}" for p in hand.by_seat if p in hand.holes)
+    for event, before in hand.walk():
+        match event:
+            case e.PlayerActed():
+                yield f"{event.player}: {_action(hand, event, before)}{' and is all-in' * event.all_in}"
+            case e.BetReturned():
+                yield f"Uncalled bet ({_money(hand, event.amount)}) returned to {event.player}"
+            case e.StreetDealt():
+                so_far = f"{_cards(before.board)} " if before.board else ""
+                yield f"*** {event.street.upper()} *** {so_far}{_cards(event.cards)}"
+            case e.Showdown():
+                yield "*** SHOW DOWN ***"
+                yield from (f"{s.player}: shows {_cards(s.cards)} ({_rank(s.rank)})" for s in event.hands)
+                yield from (f"{player}: mucks hand" for player in event.mucked)
+            case e.PotDistributed():
+                pot = _pot_name(event.pot, len(hand.pots))
+                yield from (f"{p} collected {_money(hand, n)} from {pot}" for p, n in event.winners.items())
+
+
+def _posts(hand: DealtHand) -> Iterator[str]:
+    blinds = hand.all_of(e.BlindPosted)
+    dead = {post.player: post.amount for post in blinds if post.kind is PostKind.DEAD}
+    both = {post.player for post in blinds if post.kind is PostKind.ENTRY and post.player in dead}
+    for event, before in hand.walk():
+        if not isinstance(event, e.AntePosted | e.BlindPosted):
+            continue
+        name, amount = _POSTS[event.kind], event.amount
+        if event.player in both and event.kind is PostKind.DEAD:
+            continue
+        if event.player in both and event.kind is PostKind.ENTRY:
+            name, amount = wording.BOTH_BLINDS, amount + dead[event.player]
+        all_in = " and is all-in" * (amount == before.player(event.player).stack)
+        yield f"{event.player}: posts {name} {_money(hand, amount)}{all_in}"
+
+
+def _action(hand: DealtHand, acted: e.PlayerActed, before: Hand) -> str:
+    if acted.action is Action.RAISE:
+        return f"raises {_money(hand, acted.to - before.price)} to {_money(hand, acted.to)}"
+    added = acted.to - before.player(acted.player).bet
+    return f"{acted.action}s {_money(hand, added)}" if added else f"{acted.action}s"
+
+
+def _pot_name(number: int, pots: int) -> str:
+    if pots == 1:
+        return "pot"
+    return "main pot" if not number else "side pot" if pots == 2 else f"side pot-{number}"
+
+
+def _summary(hand: DealtHand) -> Iterator[str]:
+    pots, started = hand.pots, hand.started
+    parts = [f" {_pot_name(p.pot, len(pots)).capitalize()} {_money(hand, p.amount - p.rake)}." for p in pots]
+    total, rake = _money(hand, sum(p.amount for p in pots)), _money(hand, sum(p.rake for p in pots))
+    yield "*** SUMMARY ***"
+    yield f"Total pot {total}{''.join(parts) if len(pots) > 1 else ''} | Rake {rake}"
+    yield from (f"Board {_cards(street.board)}" for street in hand.all_of(e.StreetDealt)[-1:])
+
+    outcomes = _outcomes(hand)
+    places = {
+        "button": started.button,
+        "small blind": started.small_blind_seat,
+        "big blind": started.big_blind_seat,
+    }
+    for player in hand.by_seat:
+        seat = started.seats[player]
+        marks = "".join(f" ({name})" for name, place in places.items() if place == seat)
+        outcome = outcomes.get(player) or f"collected ({_money(hand, hand.won(player))})"
+        yield f"Seat {seat}: {player}{marks} {outcome}"
+
+
+def _outcomes(hand: DealtHand) -> dict[str, str]:
+    """For all but whoever wins unseen."""
+    outcomes = {}
+    for event, before in hand.walk():
+        if isinstance(event, e.PlayerActed) and event.action is Action.FOLD:
+            no_bet = "" if before.board or event.to else " (didn't bet)"
+            outcomes[event.player] = f"folded {_FOLDED[len(before.board)]}{no_bet}"
+        elif isinstance(event, e.Showdown):
+            for shown in event.hands:
+                won = hand.won(shown.player)
+                result = f"won ({_money(hand, won)})" if won else "lost"
+                outcomes[shown.player] = f"showed {_cards(shown.cards)} and {result} with {_rank(shown.rank)}"
+            for player in event.mucked:
+                if not hand.won(player):
+                    outcomes[player] = (
+                        f"mucked {_cards(hand.holes[player])}" if player in hand.holes else "mucked"
+                    )
+    return outcomes

@@ -1,0 +1,121 @@
+"""One hand as another room recorded it, whatever the format. Nothing here has been judged yet."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from croupier.engine import PostKind, Structure
+from croupier.history.amounts import Amount
+from croupier.history.verdicts import illegal, quoted, unreadable
+
+
+class Move(Enum):
+    FOLD = auto()
+    CHECK = auto()
+    CALL = auto()
+    """With no amount it is whichever of a check and a call is due."""
+    WAGER = auto()
+    """A bet or a raise."""
+    DEAL = auto()
+
+
+class Step(NamedTuple):
+    """An action or a street. Its amount is `to`, the street total, or the chips that it `adds`."""
+
+    move: Move
+    text: str
+    """As the file has it, for messages."""
+    player: int = 0
+    """A place in the record's `players`."""
+    to: Amount | None = None
+    adds: Amount | None = None
+    cards: str = ""
+
+
+class Posting(NamedTuple):
+    player: int
+    kind: PostKind
+    amount: Amount
+    line: int
+
+
+@dataclass(slots=True)
+class RecordedPlayer:
+    name: str
+    seat: int
+    stack: Amount | None
+    """None if the file does not know it."""
+    cards: str = ""
+    dealt_in: bool = True
+    showed: bool = False
+
+    def holds(self, cards: str, line: int) -> None:
+        """Note hole cards that the file reveals. One card of the two decides nothing."""
+        if len(cards) > 4:
+            raise illegal(f"{self.name} holds {cards}, and hold'em deals two cards", line)
+        if len(cards) < 4 or "?" in cards:
+            return
+        if self.cards and self.cards not in (cards, cards[2:] + cards[:2]):
+            raise illegal(f"{self.name} holds both {self.cards} and {cards}", line)
+        self.cards = self.cards or cards
+
+
+@dataclass(slots=True)
+class Result:
+    """As much as the file says of how the hand ended. Lists follow the record's `players`."""
+
+    line: int
+    stacks: Sequence[Amount | None] | None = None
+    winnings: Sequence[Amount] | None = None
+    """What each took from the pots, after rake."""
+    rake: Amount | None = None
+    pot: Amount | None = None
+    """The stated total, where the file has one beside the winnings."""
+
+
+@dataclass(slots=True, kw_only=True)
+class HandRecord:
+    structure: Structure
+    small_blind: Amount
+    big_blind: Amount
+    players: list[RecordedPlayer]
+    """In the file's order."""
+    button: int
+    postings: list[Posting]
+    steps: list[Step]
+    lines: Sequence[int]
+    """The line of each step."""
+    rereadings: Sequence[list[Step]] = ()
+    """The same steps in other senses, where a format's writers disagree on what an amount means."""
+    mucked: list[int] = field(default_factory=list)
+    """In the order that they gave up."""
+    result: Result | None = None
+    cap: int | None = None
+    """The most bets in a fixed-limit round of three or more players, where the source's rule is known."""
+    stake_cap: Amount | None = None
+    """In a cap game, the most that a player can put into one hand."""
+    currency: str | None = None
+    """What the chips are, if they are money."""
+    number: str | None = None
+    remark: str = ""
+
+
+_CARDS = re.compile(r"(?:[2-9TJQKA?][cdhs?])*")
+_SPELLINGS = str.maketrans("CDHS♣♦♥♠", "cdhscdhs", " ,")
+
+
+@lru_cache(maxsize=4096)
+def _plain(text: str) -> str | None:
+    cards = text.upper().replace("10", "T").translate(_SPELLINGS)
+    return cards if _CARDS.fullmatch(cards) else None
+
+
+def read_cards(text: str, line: int | None = None) -> str:
+    """`Ah 10d` as `AhTd`. An unknown card stays `??`."""
+    cards = _plain(text) if len(text) < 40 else None
+    if cards is None:
+        raise unreadable(f"{quoted(text)} is not a list of cards", line)
+    return cards

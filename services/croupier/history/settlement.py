@@ -1,0 +1,82 @@
+"""Finds the rake and the odd chips that turn the engine's pots into a file's payouts, if any do.
+
+Who wins each pot is the engine's word. A room is free only in what it rakes, and in who gets odd chips.
+"""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from croupier.engine.events import PotDistributed
+from croupier.engine.pots import share_out
+
+
+class Settlement(NamedTuple):
+    rake_by_pot: tuple[int, ...]
+    shares_by_pot: tuple[dict[str, int], ...]
+    """Empty if every pot splits in the usual way."""
+
+
+def settle(pots: Sequence[PotDistributed], won: dict[str, int], small_blind: int) -> Settlement | None:
+    """`pots` are unraked, main pot first, and `won` is what each player is recorded to have taken."""
+    owed = dict(won)
+    rakes: list[int] = []
+    splits: list[dict[str, int]] = []
+    for winners, group in groupby(pots, key=lambda pot: pot.high):
+        amounts = [pot.amount for pot in group]
+        shares = _shares(winners, sum(amounts), owed, pots[len(rakes) + len(amounts) :])
+        rake = sum(amounts) - sum(shares.values())
+        if (
+            rake < 0
+            or min(shares.values()) < 0
+            or not _even(list(shares.values()), len(amounts), small_blind)
+        ):
+            return None
+        for player, share in shares.items():
+            owed[player] -= share
+        raked = _rake_in_proportion(amounts, rake)
+        rakes += raked
+        splits += _split([amount - cut for amount, cut in zip(amounts, raked, strict=True)], shares)
+    if any(owed.values()) or any(share < 0 for split in splits for share in split.values()):
+        return None
+    usual = [share_out(pot.amount - rake, pot.high) for pot, rake in zip(pots, rakes, strict=True)]
+    return Settlement(tuple(rakes) if any(rakes) else (), () if splits == usual else tuple(splits))
+
+
+def _shares(
+    winners: Sequence[str], amount: int, owed: dict[str, int], later: Sequence[PotDistributed]
+) -> dict[str, int]:
+    """A winner of no later pot took all that is owed to them from this one. The others took the like."""
+    later_winners = {player for pot in later for player in pot.high}
+    shares = {player: owed[player] for player in winners if player not in later_winners}
+    going_on = [player for player in winners if player in later_winners]
+    least = sum(owed[player] for player in later_winners) - sum(pot.amount for pot in later)
+    like = len(going_on) * min(shares.values(), default=amount)
+    theirs = share_out(max(0, min(max(like, least), amount - sum(shares.values()))), going_on)
+    return {player: shares.get(player, theirs.get(player, 0)) for player in winners}
+
+
+def _even(shares: list[int], pots: int, small_blind: int) -> bool:
+    """Odd chips may all go to one winner, and the smallest chip may be a 5, a 25, a 100 and so on."""
+    gap = max(shares) - min(shares)
+    if gap <= pots * (len(shares) - 1):
+        return True
+    is_a_chip = str(gap).rstrip("0") in ("1", "5", "25") and gap <= small_blind
+    return is_a_chip and not any(share % gap for share in shares)
+
+
+def _rake_in_proportion(amounts: list[int], rake: int) -> list[int]:
+    rakes: list[int] = []
+    for place, amount in enumerate(amounts):
+        rakes.append(-(-(rake - sum(rakes)) * amount // sum(amounts[place:])))
+    return rakes
+
+
+def _split(amounts: list[int], shares: dict[str, int]) -> list[dict[str, int]]:
+    """Pots with the same winners split as usual, and the largest makes up the difference."""
+    splits = [share_out(amount, list(shares)) for amount in amounts]
+    place = amounts.index(max(amounts))
+    del splits[place]
+    rest = {player: share - sum(split.get(player, 0) for split in splits) for player, share in shares.items()}
+    splits.insert(place, {player: share for player, share in rest.items() if share})
+    return splits

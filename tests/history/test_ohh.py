@@ -1,0 +1,60 @@
+"""Open Hand History, from writers that read the specification in different ways."""
+
+import json
+
+import pytest
+
+from tests.support.histories import edited, matched, ohh, verdict, verdicts
+
+STACKS = [105.7, 94, 100]
+
+
+@pytest.mark.parametrize(("raised", "called"), [(5, 4), (6, 4), (6, 6)])
+def test_amounts_are_chips_added_or_else_totals(raised, called):
+    assert matched(ohh(raised, called)) == STACKS
+
+
+@pytest.mark.parametrize("join", ["\n\n".join, "".join, lambda hands: f"[{','.join(hands)}]"])
+def test_hands_may_follow_each_other_in_any_way(join):
+    hands = [json.dumps(json.loads(ohh(game_number=str(number)))) for number in range(200)]
+    found = verdicts(join(hands))
+    assert [(hand.number, hand.status) for hand in found] == [(str(number), "match") for number in range(200)]
+
+
+def test_a_player_who_sits_out_is_not_dealt_in():
+    players = json.loads(ohh())["ohh"]["players"]
+    away = {"id": 9, "seat": 5, "name": "dee", "starting_stack": 7, "is_sitting_out": True}
+    assert matched(ohh(players=[away, *players])) == [7, *STACKS]
+
+
+def test_a_jackpot_drop_counts_as_rake():
+    wins = [{"player_id": 0, "win_amount": 11.7}]
+    assert matched(ohh(pots=[{"amount": 12, "rake": 0.2, "jackpot": 0.1, "player_wins": wins}])) == STACKS
+
+
+def test_a_bet_over_the_pot_is_named_by_its_line():
+    hand = edited(ohh(), '"Bet",\n      "amount": 12', '"Bet",\n      "amount": 13')
+    found = verdict(hand)
+    assert found.status == "illegal"
+    assert found.message.startswith("`Zoë: Bet 13`: 1300 is too much: the greatest bet is to 1200")
+    assert '"Bet"' in hand.split("\n")[found.line - 1]
+
+
+@pytest.mark.parametrize(
+    ("hand", "status", "message"),
+    [
+        (ohh(game_type="Omaha"), "unsupported", "`Omaha` is another game"),
+        (ohh(flags=["Run_It_Twice"]), "unsupported", "run twice"),
+        (ohh(pots=[]), "no_result", "no result"),
+        (ohh(players=7), "unreadable", "`players` should be a list"),
+        (ohh(dealer_seat=None), "unreadable", "`dealer_seat` is missing"),
+        (ohh()[:900], "unreadable", "cut short"),
+        (ohh().replace('"Call"', '"Limp"'), "unreadable", "`Limp` is not an action"),
+        (ohh().replace("11.7", "11.6"), "mismatch", "Zoë is recorded to win 11.60, and should win 11.70"),
+    ],
+    ids=lambda value: value if len(value) < 40 else "",
+)
+def test_a_bad_hand_gets_its_cause(hand, status, message):
+    found = verdict(hand)
+    assert found.status == status
+    assert message in found.message
