@@ -2,15 +2,18 @@
 
 import base64
 import json
-import os
-import tempfile
+import re
+import secrets
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
+from croupier.durable import replace_file
 from croupier.errors import SettingError
 from croupier.proof.keys import KEY_BYTES, Keys, Purpose, Ring, key_id
 
 FORMAT = 1
+TOKEN_FILE = "token.key"
 
 
 class Role(StrEnum):
@@ -50,47 +53,64 @@ def load(path: Path, role: Role) -> Keys:
         ) from None
     except (ValueError, LookupError, TypeError, AttributeError):
         raise SettingError(f"{path} is damaged, or is not a key file") from None
+    if not keys.public:
+        raise SettingError(f"{path} is damaged, or is not a key file")
     if role is Role.DEALER and not (keys.deck and keys.audit and keys.signing):
         raise SettingError(f"{path} lacks a dealer's keys, which are in {Role.DEALER.file_name}")
     return keys
 
 
 def save(keys: Keys, folder: Path) -> None:
-    """Write every role's file. Each appears whole or not at all, and the dealer's, which holds all, first."""
+    """Write every role's file, and a token key if there is none. The dealer's holds all: it goes first."""
+    for role in Role:
+        save_role(keys, folder, role)
+    if not (folder / TOKEN_FILE).exists():
+        save_new_token_key(folder)
+
+
+def save_role(keys: Keys, folder: Path, role: Role) -> None:
+    rings = {purpose: _stored(getattr(keys, purpose)) for purpose in _RINGS[role]}
+    text = json.dumps({"format": FORMAT, "role": role, **rings}, indent=2)
+    _write(folder / role.file_name, text, 0o644 if role is Role.PUBLIC else 0o600)
+
+
+def held_by(role: Role, keys: Keys) -> Keys:
+    return Keys(**{str(purpose): getattr(keys, purpose) for purpose in _RINGS[role]})
+
+
+def load_token_key(path: Path) -> bytes:
+    """The API's key: the 32 bytes that `token.key` spells. `path` is the folder of keys, or a file in it."""
+    file = (path.parent if path.is_file() else path) / TOKEN_FILE
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for role, purposes in _RINGS.items():
-            rings = {purpose: _stored(getattr(keys, purpose)) for purpose in purposes}
-            text = json.dumps({"format": FORMAT, "role": role, **rings}, indent=2) + "\n"
-            _replace(folder / role.file_name, text, 0o644 if role is Role.PUBLIC else 0o600)
+        text = file.read_text("utf-8-sig", errors="replace").strip()
     except OSError as error:
-        raise SettingError(f"cannot write keys to {folder}: {error.strerror}") from None
+        raise SettingError(f"cannot read {file}: {error.strerror}; `croupier keys` makes it") from None
+    if not re.fullmatch(f"[0-9A-Fa-f]{{{2 * KEY_BYTES}}}", text):
+        raise SettingError(f"{file} must hold {2 * KEY_BYTES} hexadecimal digits and nothing else")
+    return bytes.fromhex(text)
+
+
+def save_new_token_key(folder: Path) -> None:
+    _write(folder / TOKEN_FILE, secrets.token_hex(KEY_BYTES), 0o600)
 
 
 def _stored(ring: Ring) -> dict[str, object]:
-    return {
-        "active": ring.active,
-        "keys": {name: base64.b64encode(key).decode() for name, key in ring.keys.items()},
-    }
+    # A list, oldest first, because a secrets store may sort an object's members.
+    keys = [{"id": name, "key": base64.b64encode(key).decode()} for name, key in ring.keys.items()]
+    return {"active": ring.active, "keys": keys}
 
 
-def _ring(purpose: Purpose, stored: dict[str, dict[str, str]]) -> Ring:
-    keys = {name: base64.b64decode(key, validate=True) for name, key in stored["keys"].items()}
-    active = str(stored["active"])
+def _ring(purpose: Purpose, stored: dict[str, Any]) -> Ring:
+    keys = {item["id"]: base64.b64decode(item["key"], validate=True) for item in stored["keys"]}
+    active = stored["active"]
     if active not in keys or any(len(k) != KEY_BYTES or key_id(purpose, k) != n for n, k in keys.items()):
         raise ValueError("a key does not match its id")
     return Ring(purpose, active, keys)
 
 
-def _replace(path: Path, text: str, mode: int) -> None:
-    with tempfile.NamedTemporaryFile("w", dir=path.parent, prefix=".", delete=False) as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    Path(file.name).chmod(mode)
-    Path(file.name).replace(path)
-    folder = os.open(path.parent, os.O_RDONLY)
+def _write(path: Path, text: str, mode: int) -> None:
     try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        replace_file(path, f"{text}\n".encode(), mode)
+    except OSError as error:
+        raise SettingError(f"cannot write keys to {path.parent}: {error.strerror}") from None

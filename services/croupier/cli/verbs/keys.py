@@ -1,0 +1,40 @@
+"""`croupier keys`: make the missing keys, or rotate them."""
+
+from pathlib import Path
+
+import click
+
+from croupier.cli.log_options import log_options
+from croupier.cli.options import keys_option, option
+from croupier.errors import SettingError
+from croupier.log.location import Location
+
+
+@click.command("keys")
+@keys_option
+@option("--stage", is_flag=True, help="Add new keys, for every dealer to learn before any uses them.")
+@option("--activate", is_flag=True, help="Put the staged keys to use.")
+@option("--rotate", is_flag=True, help="Stage and activate at once. Only for a room with one dealer.")
+@log_options
+def command(location: Location, keys: Path | None, **changes: bool) -> None:
+    """Make the keys that are missing from a folder, or rotate them.
+
+    The folder holds dealer.json (every key), auditor.json (opens finished hands), public.json (checks
+    signatures) and token.key (signs the API's tokens). No key is ever dropped.
+
+    To rotate with several dealers: --stage, restart them one by one, --activate, and restart them again.
+
+    \b
+    Examples:
+      croupier keys --keys keys
+      croupier keys --keys keys --stage
+      croupier keys --rotate
+    """
+    from croupier.proof.rotation import Change, update
+    from croupier.service.settings import keys_path
+
+    asked = [Change[name.upper()] for name, is_asked in changes.items() if is_asked]
+    if len(asked) > 1:
+        raise SettingError("give only one of --stage, --activate and --rotate")
+    for line in update(keys_path(location, keys), *asked):
+        click.echo(line)
