@@ -16,9 +16,9 @@ HEADER = "PokerStars Hand #1001:  Hold'em No Limit ($0.50/$1.00 USD) - 2020/05/0
         "PokerStars Game #1:  Hold'em No Limit ($0.50/$1.00) - 2005/08/15 - 14:27:10 (ET)",
         "POKERSTARS GAME #1:  HOLD'EM NO LIMIT ($0.50/$1) - 2007/11/11 - 13:27:23 (ET)",
         "PokerStars Zoom Hand #1:  Hold'em No Limit (€0,50/€1,00 EUR) - 2017/01/06 17:15:11 CET",
-        "PokerStars Home Game Hand #1: {Omaha (1/2) club} Hold'em No Limit (£0.50/£1 GBP) - 2012/01/01 1:00:00",
+        "PokerStars Home Game Hand #1: {Omaha (1/2) club} Hold'em No Limit (£0.50/£1 GBP) - 2012",
         "PokerStars Hand #1:  Mixed NLH/PLO (Hold'em No Limit, $0.50/$1.00 USD) - 2012/04/01 1:00:00 ET",
-        "PokerStars Hand #1: Tournament #2, $1+$1+$0.20 USD HORSE (Hold'em No Limit) - Level I (0.50/1) - 2012",
+        "PokerStars Hand #1: Tournament #2, $1+$1+$0.20 USD HORSE (Hold'em No Limit) - Level I (0.50/1)",
         "PokerStars Hand #1: Tournament #2, 10FPP Hold'em No Limit - Match Round I, Level II (0.50/1) - 2010",
     ],
 )

@@ -65,7 +65,7 @@ BOARD = "*** FLOP *** [Ks 9d 7h]; *** TURN *** [Ks 9d 7h] [4c]; *** RIVER *** [K
 
 
 def stars(stacks, play, total, game="Tournament #7, $1+$0.10 USD Hold'em No Limit - Level I (10/20)"):
-    """`stacks` reads `a 100, b 200 is sitting out`, and the last seat has the button. `play` is lines and `;`."""
+    """`stacks` reads `a 9, b 9 is sitting out`, with the button last. In `play`, `; ` parts the lines."""
     seats = [(*seat.split(" ", 2), "")[:3] for seat in stacks.split(", ")]
     return "\n".join(
         [

@@ -1,0 +1,86 @@
+"""`croupier export`: write the log's hands as hand histories."""
+
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import click
+
+from croupier.cli.log_options import log_options
+from croupier.cli.options import keys_option, option
+from croupier.errors import CroupierError, SettingError
+from croupier.history.formats import Format
+from croupier.log.location import Location
+
+
+def _time(context: click.Context, parameter: click.Parameter, text: str | None) -> datetime | None:
+    try:
+        time = datetime.fromisoformat(text.strip().upper()) if text else None
+    except ValueError:
+        raise click.BadParameter("write it like 2026-12-25 or 2026-12-25T20:00:00+01:00") from None
+    return time.replace(tzinfo=time.tzinfo or UTC) if time else None
+
+
+@click.command("export")
+@log_options
+@keys_option
+@option(
+    "--format",
+    "format_name",
+    type=click.Choice([*map(str, Format)], case_sensitive=False),
+    default=str(Format.PHH),
+    help="PHH, Open Hand History or PokerStars text.",
+)
+@option("--table", metavar="ID", help="Only this table's hands.")
+@option("--hand", type=click.IntRange(1), metavar="N", help="Only the hand with this number at its table.")
+@option("--player", metavar="ID", help="Only hands that this player was dealt.")
+@option("--tournament", metavar="ID", help="Only this tournament's hands.")
+@option("--since", metavar="TIME", callback=_time, help="Only hands begun at or after this ISO 8601 time.")
+@option("--until", metavar="TIME", callback=_time, help="Only hands begun before it. Both default to UTC.")
+@option(
+    "--view",
+    type=click.Choice(["spectator", "player", "auditor"], case_sensitive=False),
+    default="spectator",
+    help="Whose eyes: shown cards only, also those of --player, or all. The last two need the audit key.",
+)
+def command(location: Location, keys: Path | None, format_name: str, view: str, **chosen: Any) -> int:
+    """Write finished hands to standard output as hand histories.
+
+    A hand that the format cannot hold is named on stderr with a format that can, and the exit status is 1.
+
+    \b
+    Examples:
+      croupier export --table t1 > t1.phhs
+      croupier export --format pokerstars --player ana --view player > ana.txt
+      croupier export --format ohh --since 2026-12-01 --until 2027-01-01 --view auditor --keys keys
+    """
+    from contextlib import closing
+
+    from croupier.client import Client
+    from croupier.history.export import Selection, Viewer, export
+    from croupier.history.report import Tally
+    from croupier.proof import key_files
+    from croupier.service.settings import keys_path
+
+    selection, viewer, tally = Selection(**chosen), Viewer(), Tally()
+    if view == "player" and selection.player is None:
+        raise SettingError("--view player needs --player")
+    if view != "spectator":
+        held = key_files.load(keys_path(location, keys), key_files.Role.AUDITOR)
+        viewer = Viewer(held, selection.player if view == "player" else None)
+
+    def skipped(reason: str) -> None:
+        tally.note(reason)
+        tally.count("left out")
+
+    with closing(location.open(read_only=True)) as log, Client(log) as client:
+        entries = client.history(*filter(None, [selection.table]))
+        for text in export(entries, Format(format_name), viewer, selection, skipped):
+            tally.clear()
+            sys.stdout.buffer.write(text.encode())
+            tally.count("written")
+    if not tally.counts and (selection.table or selection.player or selection.tournament):
+        raise CroupierError("the log holds no finished hand that fits")
+    tally.note(str(tally))
+    return int("left out" in tally.counts)

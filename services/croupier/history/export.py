@@ -1,0 +1,119 @@
+"""Writes the log's finished hands as hand histories, as one viewer would see them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from croupier.contract.entries import Entry
+from croupier.decider.events import Event
+from croupier.engine.events import HandEvent, HandStarted
+from croupier.errors import CroupierError
+from croupier.history.dealt import DealtHand
+from croupier.history.formats import CannotHoldError, Format
+from croupier.history.ohh import writer as ohh
+from croupier.history.phh import writer as phh
+from croupier.history.pokerstars import writer as pokerstars
+from croupier.proof.keys import Keys
+from croupier.proof.vault import open_for_audit
+from croupier.table.events import AuditSealed, HandVoided, TableClosed, TableOpened
+
+__all__ = ["CannotHoldError", "Format", "Selection", "Viewer", "export"]
+
+_WRITERS = {Format.PHH: phh.write, Format.OHH: ohh.write, Format.POKERSTARS: pokerstars.write}
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """With no keys a spectator. With the audit key the auditor, or just the player if one is named."""
+
+    keys: Keys | None = None
+    player: str | None = None
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A hand is selected if it meets all that is given."""
+
+    table: str | None = None
+    player: str | None = None
+    tournament: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+    """Hands that began before this time."""
+    hand: int | None = None
+
+    def takes(self, table: str, opened: TableOpened, started: HandStarted, at: datetime) -> bool:
+        return (
+            self.table in (None, table)
+            and self.tournament in (None, opened.tournament)
+            and self.hand in (None, started.hand)
+            and (self.player is None or self.player in started.seats)
+            and (self.since is None or self.since <= at)
+            and (self.until is None or at < self.until)
+        )
+
+
+_SPECTATOR, _EVERY_HAND = Viewer(), Selection()
+
+
+def export(
+    entries: Iterable[Entry],
+    format: Format,
+    viewer: Viewer = _SPECTATOR,
+    selection: Selection = _EVERY_HAND,
+    skipped: Callable[[str], None] | None = None,
+) -> Iterator[str]:
+    """One hand's text at a time. Voided hands and hands still in play are left out.
+
+    Streams may interleave, and each must begin with its `table_opened`. A hand that the format cannot hold
+    is told to `skipped`, or else raises `CannotHoldError`.
+    """
+    written = 0
+    for hand in _finished_hands(entries, viewer, selection):
+        try:
+            if hand.started.game.hi_lo:
+                raise hand.cannot_hold("no format has hi-lo hold'em; `croupier replay` retells the hand")
+            text = _WRITERS[format](hand, written + 1)
+        except CannotHoldError as error:
+            if skipped is None:
+                raise
+            skipped(str(error))
+        else:
+            written += 1
+            yield text
+
+
+def _finished_hands(entries: Iterable[Entry], viewer: Viewer, selection: Selection) -> Iterator[DealtHand]:
+    tables: dict[str, TableOpened] = {}
+    in_play: dict[str, tuple[datetime, HandStarted, list[Event]]] = {}
+    for entry in entries:
+        table = entry.stream
+        for event in entry.events:
+            match event:
+                case TableOpened():
+                    tables[table] = event
+                case TableClosed():
+                    tables.pop(table, None)
+                case HandStarted():
+                    if table not in tables:
+                        raise CroupierError(f"the entries of {table} do not begin with its table_opened")
+                    at = datetime.fromisoformat(entry.at)
+                    if selection.takes(table, tables[table], event, at):
+                        in_play[table] = at, event, []
+                case HandVoided():
+                    in_play.pop(table, None)
+                case AuditSealed() if table in in_play:
+                    at, started, events = in_play.pop(table)
+                    hero = viewer.player if viewer.player in started.seats else None
+                    holes = _holes(viewer, table, started, event)
+                    yield DealtHand(table, tables[table], at, started, events, holes, hero)
+                case _ if table in in_play and isinstance(event, HandEvent):
+                    in_play[table][2].append(event)
+
+
+def _holes(viewer: Viewer, table: str, started: HandStarted, sealed: AuditSealed) -> dict[str, str]:
+    seen = [player for player in started.seats if viewer.player in (None, player)]
+    if viewer.keys is None or not seen:
+        return {}
+    deck = open_for_audit(viewer.keys, table, started.hand, started.seats, sealed.sealed)
+    return {player: cards for player in seen if (cards := deck.hole(player))}

@@ -1,0 +1,67 @@
+"""What earlier imports left in the log. The log alone says so, which holds however long ago they ran."""
+
+import sqlite3
+
+from croupier.contract.entries import read_entry
+from croupier.engine.events import HandEnded, HandStarted
+from croupier.log.interface import Log
+from croupier.log.records import Topic
+from croupier.table.events import HandVoided, TableClosed, TableOpened
+
+TABLE_PREFIX = "import-"
+_KEY_PREFIX = TABLE_PREFIX.encode()
+_MILESTONES = (b'"hand_started"', b'"hand_ended"', b'"table_opened"', b'"table_closed"')
+
+
+class Imported:
+    """Each imported hand is known by the `id` of its `start_hand`."""
+
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._next = dict.fromkeys(range(log.partitions), 0)
+        # A database with no name is a temporary file, which keeps memory flat for any number of hands.
+        self._db = sqlite3.connect("")
+        self._db.execute("CREATE TABLE hands (id TEXT PRIMARY KEY) WITHOUT ROWID")
+        self._db.execute("CREATE TABLE twins (digest BLOB PRIMARY KEY, seen INTEGER) WITHOUT ROWID")
+        self.open_tables: dict[str, str | None] = {}
+        """With the hand in play at each."""
+        self.has_other_streams = False
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        for record in self._log.read(Topic.EVENTS, dict(self._next)):
+            self._next[record.partition] = record.offset + 1
+            if not (record.key or b"").startswith(_KEY_PREFIX):
+                self.has_other_streams = True
+            elif any(milestone in record.value for milestone in _MILESTONES):
+                self._fold(record.value)
+
+    def _fold(self, record: bytes) -> None:
+        entry = read_entry(record)
+        for event in entry.events:
+            match event:
+                case TableOpened() | HandVoided():
+                    self.open_tables[entry.stream] = None
+                case HandStarted():
+                    self.open_tables[entry.stream] = entry.command
+                case HandEnded() if hand := self.open_tables.get(entry.stream):
+                    self.add(hand)
+                    self.open_tables[entry.stream] = None
+                case TableClosed():
+                    self.open_tables.pop(entry.stream, None)
+
+    def add(self, hand: str) -> bool:
+        """Whether it is new."""
+        return self._db.execute("INSERT OR IGNORE INTO hands VALUES (?)", (hand,)).rowcount == 1
+
+    def count_twin(self, digest: bytes) -> int:
+        """How often a hand with no number has now been seen in this file. Two may be alike by chance."""
+        counting = "INSERT INTO twins VALUES (?, 1) ON CONFLICT DO UPDATE SET seen = seen + 1 RETURNING seen"
+        seen: int = self._db.execute(counting, (digest,)).fetchone()[0]
+        return seen
+
+    def begin_file(self) -> None:
+        self._db.execute("DELETE FROM twins")
+
+    def close(self) -> None:
+        self._db.close()
