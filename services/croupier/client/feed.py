@@ -83,7 +83,7 @@ def poll_patiently(follower: Follower, timeout_seconds: float) -> Sequence[Recor
 
 
 def _keys(streams: Collection[str]) -> set[bytes]:
-    return {stream.encode() for stream in streams}
+    return {stream.encode(errors="surrogateescape") for stream in streams}
 
 
 def _beginnings(log: Log, streams: Collection[str]) -> dict[int, int]:

@@ -61,7 +61,7 @@ class MemoryLog:
         self._holder: _Lease | None = None
 
     def partition_of(self, stream: str) -> int:
-        return partition_of(stream.encode(), self.partitions)
+        return partition_of(stream.encode(errors="replace"), self.partitions)
 
     def append(self, writes: Sequence[Write]) -> None:
         self._write(writes)

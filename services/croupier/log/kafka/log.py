@@ -33,7 +33,7 @@ class KafkaLog:
             raise
 
     def partition_of(self, stream: str) -> int:
-        return partition_of(stream.encode(), self.partitions)
+        return partition_of(stream.encode(errors="replace"), self.partitions)
 
     def append(self, writes: Sequence[Write]) -> None:
         self._appender.append(writes)
