@@ -57,7 +57,6 @@ class Code(StrEnum):
     NO_RE_ENTRY = "no_re_entry"
     PLAYER_BARRED = "player_barred"
     PLAYER_OUT = "player_out"
-    LAST_PLAYER = "last_player"
     REBUY_NOT_ALLOWED = "rebuy_not_allowed"
     ADD_ON_NOT_ALLOWED = "add_on_not_allowed"
     DEAL_NOT_ALLOWED = "deal_not_allowed"

@@ -2,14 +2,14 @@
 
 from croupier.decider.commands import Command, Pause, RemovePlayer, Resume
 from croupier.decider.refusals import Code, Refusal
-from croupier.decider.step import Message, Outage, Tick
+from croupier.decider.step import Message, Opening, Outage, Tick
 from croupier.engine import Hand
 from croupier.table import commands as c
-from croupier.table import dealing, seating, supplied, turns
+from croupier.table import dealing, seating, supplied, tournament_play, tournament_report, turns
 from croupier.table import events as e
 from croupier.table.step import Dealt, TableStep
 
-_PAUSED = Refusal(Code.PAUSED, "the table is paused until an operator resumes it")
+_PAUSED = Refusal(Code.PAUSED, "play is paused until an operator resumes it")
 _NO_HAND = Refusal(Code.NO_HAND, "no hand is in play")
 
 # A hand in which nobody has a say takes no time. Without this wait a run of them would stop the clock.
@@ -17,11 +17,26 @@ _LEAST_PAUSE_AFTER_NO_PLAY_SECONDS = 1
 
 
 def decide(step: TableStep, request: Command | Message | Tick | Outage) -> Refusal | None:
+    table, tournament = step.state, step.state.settings.tournament
+    if tournament is None:
+        return _decide(step, request)
+    if isinstance(request, Command) and (refusal := tournament_play.not_taken_here(table, request)):
+        return refusal
+    seats_before = dict(table.seats)
+    if refusal := _decide(step, request):
+        return refusal
+    # The tournament drew the seats of a table's first players itself.
+    if not isinstance(request, Opening):
+        tournament_report.send(step, tournament, seats_before)
+    return None
+
+
+def _decide(step: TableStep, request: Command | Message | Tick | Outage) -> Refusal | None:
     table = step.state
     hand_before, hands_before = table.hand, table.hands
     if refusal := _answer(step, request):
         return refusal
-    if table.hand is not None and not table.paused:
+    if table.hand is not None and not table.stopped:
         turns.play_on(step, table.hand)
     if table.hand is None:
         dealt_just_now = table.hands > hands_before
@@ -33,9 +48,11 @@ def decide(step: TableStep, request: Command | Message | Tick | Outage) -> Refus
 
 def _between_hands(step: TableStep, least_pause_seconds: float) -> None:
     table, settings = step.state, step.state.settings
+    if table.duties:
+        tournament_play.between_hands(step, table.duties)
     if table.closing:
         seating.close(step, table.closing.cause)
-    elif settings.auto_start and not table.paused and not table.next_hand_at and len(table.ready()) >= 2:
+    elif settings.auto_start and table.may_deal and not table.next_hand_at and len(table.ready()) >= 2:
         step.emit(e.HandScheduled(at=step.after(max(settings.pause_seconds, least_pause_seconds))))
 
 
@@ -50,6 +67,8 @@ def _answer(step: TableStep, request: Command | Message | Tick | Outage) -> Refu
             turns.time_is_up(step, table.hand, table.hand.turn)
         case Tick():
             dealing.deal_next(step)
+        case Message():
+            tournament_play.obey(step, request)
         case Outage():
             turns.give_time_again(step, e.DeadlineReason.OUTAGE)
         case c.StartHand():
@@ -67,7 +86,7 @@ def _for_seated_player(step: TableStep, command: c.PlayerCommand | RemovePlayer)
     if seat is None:
         return Refusal(Code.UNKNOWN_PLAYER, f"{command.player} has no seat at this table")
     match command:
-        case c.Act() if table.paused:
+        case c.Act() if table.stopped:
             return _PAUSED
         case c.Act():
             return turns.act(step, table.hand, command) if table.hand else _NO_HAND
@@ -111,7 +130,7 @@ def _for_operator(step: TableStep, command: Pause | Resume | c.VoidHand | c.Clos
         case c.VoidHand():
             if table.hand is None:
                 return _NO_HAND
-            turns.void(step, table.hand, command)
+            turns.void(step, table.hand, command.by, command.reason)
         case c.CloseTable() if table.closing:
             return Refusal(Code.TABLE_CLOSED, "the table closes when this hand ends")
         case c.CloseTable():

@@ -127,7 +127,7 @@ class TopUpDeferred(Event):
     player: str
     """Whose."""
     chips: int
-    """How many chips will be added."""
+    """How many chips will be added in all."""
     cause: str | None
     """The `id` of the command that asked for it."""
 

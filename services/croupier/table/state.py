@@ -8,7 +8,9 @@ from croupier.decider.events import Event
 from croupier.decider.time import SECOND_MS, Timestamp, milliseconds
 from croupier.engine import Game, Hand, PostKind
 from croupier.engine.events import HandEnded, HandStarted, PlayerActed, TurnStarted
+from croupier.table import duties
 from croupier.table import events as e
+from croupier.table.duties import Duties
 
 
 class Positions(NamedTuple):
@@ -63,6 +65,8 @@ class Table:
     paused: bool = False
     closing: e.TableClosing | None = None
     closed: bool = False
+    duties: Duties | None = None
+    """If a tournament runs it."""
 
     @classmethod
     def begin(cls, opened: e.TableOpened) -> "Table":
@@ -72,7 +76,16 @@ class Table:
     def due_ms(self) -> int | None:
         """When the table next acts by itself. An import has no clock, so it can be taken up again later."""
         due = self.deadline or self.next_hand_at
-        return None if due is None or self.paused or self.settings.imported else milliseconds(due)
+        return None if due is None or self.stopped or self.settings.imported else milliseconds(due)
+
+    @property
+    def stopped(self) -> bool:
+        """Whether it or its tournament is paused. Each pause needs its own resume."""
+        return self.paused or (self.duties is not None and self.duties.orders.paused)
+
+    @property
+    def may_deal(self) -> bool:
+        return not self.paused and (self.duties is None or self.duties.allow_a_hand)
 
     @property
     def moves_money(self) -> bool:
@@ -91,6 +104,8 @@ def evolve(table: Table, event: Event) -> None:
     if type(event) in _HAND_EVENTS:
         _evolve_hand(table, event)
         return
+    if table.duties:
+        duties.evolve(table.duties, event)
     match event:
         case HandStarted():
             _hand_started(table, event)
@@ -104,6 +119,10 @@ def evolve(table: Table, event: Event) -> None:
             table.paused, table.next_hand_at = True, None
         case e.TableResumed():
             table.paused = False
+        case e.OrdersReceived():
+            table.duties, table.game = table.duties or Duties.begin(event.orders), event.orders.game
+            if not table.may_deal:
+                table.next_hand_at = None
         case e.TableClosing():
             table.closing = event
         case e.TableClosed():
@@ -155,6 +174,8 @@ def _evolve_seats(table: Table, event: Event) -> None:
             seat = seats[event.player] = _new_seat(table, event.player, event.seat, event.chips)
             seat.labels, seat.posts_blind = event.labels, event.post_blind
             seat.owes_big_blind = table.settings.tournament is None
+            if event.time_bank_seconds is not None:
+                seat.time_bank_ms = round(event.time_bank_seconds * SECOND_MS)
         case e.PlayerLeaving():
             seats[event.player].leaving = event
         case e.PlayerLeft():

@@ -6,7 +6,7 @@ from croupier.decider.time import SECOND_MS
 from croupier.engine import Action, Hand
 from croupier.engine.events import BetReturned, HandEnded, PlayerActed, TurnStarted
 from croupier.table import events as e
-from croupier.table.commands import Act, VoidHand
+from croupier.table.commands import Act
 from croupier.table.step import TableStep
 
 
@@ -56,9 +56,9 @@ def play_on(step: TableStep, hand: Hand) -> None:
     step.emit(e.AuditSealed(hand=deck.hand, sealed=step.vault.seal_for_audit(deck)))
 
 
-def void(step: TableStep, hand: Hand, command: VoidHand) -> None:
+def void(step: TableStep, hand: Hand, by: str, reason: str) -> None:
     deck = step.deck(hand)
-    step.emit(e.HandVoided(hand=deck.hand, by=command.by, reason=command.reason))
+    step.emit(e.HandVoided(hand=deck.hand, by=by, reason=reason))
     for player in hand.players:
         if staked := player.paid + player.dead:
             step.emit(BetReturned(player=player.id, amount=staked))

@@ -571,6 +571,8 @@ class PlayStopping(Event):
     """The operator who cancelled it, if one is named."""
     reason: str | None = None
     """Why it was cancelled, if that is known."""
+    cause: str | None = None
+    """The `id` of the command that cancelled it."""
 
 
 @frozen

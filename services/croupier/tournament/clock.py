@@ -1,0 +1,72 @@
+"""The start, the levels and the breaks, and the clock that stands still whenever play cannot go on."""
+
+from croupier.decider.step import Outage
+from croupier.decider.time import SECOND_MS, milliseconds, timestamp
+from croupier.engine import Game
+from croupier.tournament import entries
+from croupier.tournament import events as e
+from croupier.tournament.levels import level_at
+from croupier.tournament.step import TournamentStep, after
+
+LAST_CALL_SECONDS = 30
+
+
+def start(step: TournamentStep) -> None:
+    tournament = step.state
+    step.emit(e.TournamentStarted(entrants=len(tournament.entries), prize_pool=tournament.prize_pool()))
+    move_on(step)
+
+
+def move_on(step: TournamentStep) -> None:
+    """To the level's break if it has one, and otherwise to the next level."""
+    tournament, settings = step.state, step.state.settings
+    number = tournament.level.level if tournament.level else 0
+    if number and not tournament.on_break and (minutes := level_at(settings.levels, number).break_minutes):
+        step.emit(e.BreakStarted(minutes=minutes))
+        return
+    if number >= settings.late_registration_levels and not tournament.final:
+        entries.close(step)
+    level = level_at(settings.levels, number + 1)
+    game = Game(
+        structure=settings.structure,
+        small_blind=level.small_blind,
+        big_blind=level.big_blind,
+        ante=level.ante,
+        big_blind_ante=level.big_blind_ante,
+        hi_lo=settings.hi_lo,
+        cap=settings.cap,
+        cap_heads_up=settings.cap_heads_up,
+    )
+    step.emit(e.LevelStarted(level=number + 1, game=game, minutes=level.minutes, hands=level.hands))
+
+
+def run_or_stand(step: TournamentStep) -> None:
+    """Start or stop the clock, as the state now calls for."""
+    tournament = step.state
+    stands = tournament.paused or tournament.proposal or tournament.stopping
+    if tournament.clock and stands:
+        _stop(step, tournament.clock, step.received_ms)
+    elif not tournament.clock and not stands and tournament.clock_left_ms is not None:
+        until = timestamp(step.now_ms + tournament.clock_left_ms)
+        step.emit(e.ClockStarted(since=timestamp(step.now_ms), until=until))
+
+
+def make_up_for(step: TournamentStep, outage: Outage) -> None:
+    """Put the clock back to where the outage found it. It then starts again like any stopped clock."""
+    clock = step.state.clock
+    if clock and clock.since < outage.until:
+        _stop(step, clock, milliseconds(outage.since))
+    give_time_again(step)
+
+
+def give_time_again(step: TournamentStep) -> None:
+    tournament = step.state
+    if tournament.deadline and not tournament.stopping:
+        seconds = tournament.proposal.seconds if tournament.proposal else LAST_CALL_SECONDS
+        step.emit(e.WaitExtended(deadline=after(step, seconds)))
+
+
+def _stop(step: TournamentStep, clock: e.ClockStarted, at_ms: int) -> None:
+    # Time before the clock last started has been made up for already, so overlapping outages count once.
+    left_ms = milliseconds(clock.until) - max(at_ms, milliseconds(clock.since))
+    step.emit(e.ClockStopped(seconds_left=max(0, left_ms) / SECOND_MS))

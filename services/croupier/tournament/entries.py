@@ -1,0 +1,176 @@
+"""Coming into a tournament and buying chips; withdrawing, and being removed."""
+
+from croupier.decider.commands import RemovePlayer
+from croupier.decider.money import MoneyReason
+from croupier.decider.refusals import Code, Refusal
+from croupier.decider.spellings import MAX_CHIPS
+from croupier.table.messages import DeliverChips, ExpelPlayer
+from croupier.tournament import busts, payouts
+from croupier.tournament import events as e
+from croupier.tournament.commands import Register
+from croupier.tournament.state import Entry, Tournament
+from croupier.tournament.step import TournamentStep, move_money
+from croupier.tournament.terms import AddOn, Rebuy
+
+_CLOSED = Refusal(Code.ENTRIES_CLOSED, "entries have closed, and with them rebuys and the add-on")
+
+
+def register(step: TournamentStep, command: Register) -> Refusal | None:
+    tournament, settings, player = step.state, step.state.settings, command.player
+    last = tournament.entry_of(player) if player in tournament.latest else None
+    price = settings.buy_in + settings.fee + settings.bounty
+    if player in tournament.barred:
+        return _barred(player)
+    if last and not last.out:
+        return Refusal(Code.ALREADY_REGISTERED, f"{player} is in this tournament already")
+    if tournament.final:
+        return _CLOSED
+    if last and last.re_entry >= settings.re_entries:
+        return Refusal(
+            Code.NO_RE_ENTRY, f"{player} is out; re-entries for each player: {settings.re_entries}"
+        )
+    if len(tournament.entries) >= settings.max_entrants:
+        return Refusal(Code.TOURNAMENT_FULL, f"all {settings.max_entrants} entries are taken")
+    if refusal := _too_much(tournament, settings.chips, price):
+        return refusal
+    step.emit(
+        e.PlayerRegistered(
+            player=player,
+            entry=tournament.registrations + 1,
+            re_entry=last.re_entry + 1 if last else 0,
+            chips=settings.chips,
+            pool=settings.buy_in,
+            fee=settings.fee,
+            bounty=settings.bounty,
+            entrants=len(tournament.entries) + 1,
+            prize_pool=tournament.prize_pool(settings.buy_in),
+            labels=command.labels,
+        )
+    )
+    move_money(step, player, price, MoneyReason.ENTRY, step.cause)
+    return None
+
+
+def unregister(step: TournamentStep, entry: Entry) -> Refusal | None:
+    tournament = step.state
+    if tournament.level:
+        return Refusal(Code.ALREADY_STARTED, "an entry can be withdrawn only before the start")
+    withdrawn = e.PlayerUnregistered(
+        player=entry.player,
+        entry=entry.number,
+        chips=entry.chips,
+        pool=entry.pool,
+        fee=entry.fees,
+        bounty=entry.bounty,
+        entrants=len(tournament.entries) - 1,
+        prize_pool=tournament.prize_pool(-entry.pool),
+    )
+    step.emit(withdrawn)
+    move_money(step, entry.player, entry.pool + entry.fees + entry.bounty, MoneyReason.REFUND, step.cause)
+    return None
+
+
+def rebuy(step: TournamentStep, entry: Entry) -> Refusal | None:
+    terms = step.state.settings.rebuy
+    if terms is None:
+        return Refusal(Code.REBUY_NOT_ALLOWED, "this tournament has no rebuys")
+    if refusal := _not_on_sale(step.state, entry):
+        return refusal
+    if terms.limit is not None and entry.rebuys >= terms.limit:
+        return Refusal(
+            Code.REBUY_NOT_ALLOWED, f"{entry.player} has reached the limit of rebuys, {terms.limit}"
+        )
+    if entry.chips > terms.max_stack:
+        return Refusal(
+            Code.REBUY_NOT_ALLOWED,
+            f"{entry.player} has {entry.chips} chips, and a rebuy needs {terms.max_stack} or fewer",
+        )
+    return _sell(step, entry, e.Purchase.REBUY, terms)
+
+
+def add_on(step: TournamentStep, entry: Entry) -> Refusal | None:
+    terms, level = step.state.settings.add_on, step.state.level
+    if terms is None:
+        return Refusal(Code.ADD_ON_NOT_ALLOWED, "this tournament has no add-on")
+    if refusal := _not_on_sale(step.state, entry):
+        return refusal
+    if entry.out:
+        return is_out(entry)
+    if entry.has_add_on:
+        return Refusal(Code.ADD_ON_NOT_ALLOWED, f"{entry.player} has had the add-on already")
+    if level and level.level < terms.from_level:
+        return Refusal(Code.ADD_ON_NOT_ALLOWED, f"the add-on is on sale from level {terms.from_level}")
+    return _sell(step, entry, e.Purchase.ADD_ON, terms)
+
+
+def remove(step: TournamentStep, entry: Entry, command: RemovePlayer) -> Refusal | None:
+    tournament, player = step.state, entry.player
+    if player in tournament.barred:
+        return _barred(player)
+    step.emit(e.PlayerBarred(player=player, by=command.by, reason=command.reason))
+    if not tournament.level:
+        return unregister(step, entry)
+    if table := tournament.floor.table_of.get(player):
+        step.send(table, ExpelPlayer(player=player))
+    elif not entry.out:
+        busts.put_out(step, entry, None)
+    return None
+
+
+def close(step: TournamentStep) -> None:
+    tournament = step.state
+    entrants, prize_pool = len(tournament.entries), tournament.prize_pool()
+    step.emit(
+        e.EntriesClosed(
+            entrants=entrants,
+            prize_pool=prize_pool,
+            overlay=prize_pool - tournament.collected,
+            prizes=payouts.prizes(tournament.settings, entrants, prize_pool),
+        )
+    )
+
+
+def is_out(entry: Entry) -> Refusal:
+    return Refusal(Code.PLAYER_OUT, f"{entry.player} is out of this tournament")
+
+
+def _not_on_sale(tournament: Tournament, entry: Entry) -> Refusal | None:
+    if entry.player in tournament.barred:
+        return _barred(entry.player)
+    if not tournament.level:
+        return Refusal(Code.NOT_STARTED, "chips can be bought once the tournament has started")
+    return _CLOSED if tournament.final else None
+
+
+def _sell(step: TournamentStep, entry: Entry, purchase: e.Purchase, terms: Rebuy | AddOn) -> Refusal | None:
+    tournament = step.state
+    if refusal := _too_much(tournament, terms.chips, terms.price + terms.fee):
+        return refusal
+    step.emit(
+        e.ChipsBought(
+            player=entry.player,
+            entry=entry.number,
+            purchase=purchase,
+            chips=terms.chips,
+            stack=entry.chips + terms.chips,
+            pool=terms.price,
+            fee=terms.fee,
+            prize_pool=tournament.prize_pool(terms.price),
+        )
+    )
+    move_money(step, entry.player, terms.price + terms.fee, MoneyReason(purchase), step.cause)
+    if table := tournament.floor.table_of.get(entry.player):
+        step.send(table, DeliverChips(player=entry.player, chips=terms.chips))
+    return None
+
+
+def _too_much(tournament: Tournament, chips: int, price: int) -> Refusal | None:
+    bounties = tournament.settings.bounty * len(tournament.entries)
+    money = tournament.collected + tournament.fees + bounties
+    if max(tournament.chips + chips, money + price) <= MAX_CHIPS:
+        return None
+    return Refusal(Code.TOO_MANY_CHIPS, f"a tournament holds at most {MAX_CHIPS} chips, and as much money")
+
+
+def _barred(player: str) -> Refusal:
+    return Refusal(Code.PLAYER_BARRED, f"an operator removed {player} from this tournament")

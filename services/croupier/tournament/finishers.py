@@ -1,0 +1,71 @@
+"""The order in which entries go out, from which their places follow once the field is known."""
+
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
+from typing import NamedTuple
+
+Tie = list[int]
+"""The numbers of entries that finish level, the earliest first. Most ties have one."""
+
+
+class NextToPlace(NamedTuple):
+    entry: int
+    place: int
+    tied: int
+    """How many share the place and those below it, this entry included."""
+    position: int
+    """Where it comes among them, from 0."""
+
+
+@dataclass(slots=True)
+class Finishers:
+    ties: list[Tie] = field(default_factory=list)
+    """The worst first. One is left empty if its entry comes back by a rebuy."""
+    tie_of: dict[int, int] = field(default_factory=dict)
+    """Where each entry is in `ties`, for as long as it could come back."""
+    in_round: dict[str, list[Tie]] = field(default_factory=dict)
+    """Each table's ties in the round in play, which are not yet ranked against the others'."""
+    ties_placed: int = 0
+    placed_in_tie: int = 0
+    placed: int = 0
+
+    def add(self, entry: int, tied: bool) -> None:
+        _append(self.ties, entry, tied)
+        self.tie_of[entry] = len(self.ties) - 1
+
+    def add_in_round(self, table: str, entry: int, tied: bool) -> None:
+        _append(self.in_round.setdefault(table, []), entry, tied)
+
+    def end_round(self) -> None:
+        """Each table's best ties with every other's best, its second with their seconds, and so on."""
+        best_first = [reversed(ties) for ties in self.in_round.values()]
+        ranks = [sorted(chain(*filter(None, rank))) for rank in zip_longest(*best_first)]
+        self.ties += reversed(ranks)
+        self.in_round = {}
+
+    def bring_back(self, entry: int) -> None:
+        self.ties[self.tie_of.pop(entry)].remove(entry)
+
+    def close(self) -> None:
+        """Nobody comes back from now on."""
+        self.ties, self.tie_of = [tie for tie in self.ties if tie], {}
+
+    def next_to_place(self, entrants: int) -> NextToPlace | None:
+        if self.ties_placed == len(self.ties):
+            return None
+        tie, index = self.ties[self.ties_placed], self.placed_in_tie
+        below = self.placed - index
+        return NextToPlace(tie[index], entrants - below - len(tie) + 1, len(tie), index)
+
+    def note_placed(self) -> None:
+        self.placed += 1
+        self.placed_in_tie += 1
+        if self.placed_in_tie == len(self.ties[self.ties_placed]):
+            self.ties_placed, self.placed_in_tie = self.ties_placed + 1, 0
+
+
+def _append(ties: list[Tie], entry: int, tied: bool) -> None:
+    if tied:
+        ties[-1] = sorted([*ties[-1], entry])
+    else:
+        ties.append([entry])

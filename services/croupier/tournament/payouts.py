@@ -1,0 +1,70 @@
+"""What each place wins: by the given percentages, by the default table, or in tickets."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import groupby
+from math import lcm
+
+from croupier.tournament.events import TournamentOpened
+from croupier.tournament.shares import apportion
+from croupier.tournament.terms import Prize
+
+_PERCENT_PAID = 15
+_SMALL_FIELDS = {4: [100], 7: [65, 35], 26: [50, 30, 20]}
+_PLACES_PAID_APART = 9
+
+
+def prizes(settings: TournamentOpened, entrants: int, prize_pool: int) -> tuple[Prize, ...]:
+    """From first place down. They add up to the pool, and places that win nothing are left out."""
+    if not entrants:
+        return ()
+    tickets = 0
+    if settings.ticket:
+        tickets = min(prize_pool // settings.ticket.value, entrants)
+        amounts = _in_tickets(prize_pool, settings.ticket.value, tickets, entrants)
+    elif settings.payouts:
+        amounts = apportion(prize_pool, _as_weights(settings.payouts[:entrants]))
+    else:
+        amounts = apportion(prize_pool, _default_weights(entrants))
+
+    runs, first = [], 1
+    for amount, places in groupby(filter(None, amounts)):
+        last = first + len(list(places)) - 1
+        runs.append(Prize(first_place=first, last_place=last, amount=amount, ticket=last <= tickets))
+        first = last + 1
+    return tuple(runs)
+
+
+def worth(table: Sequence[Prize], first_place: int, last_place: int) -> int:
+    """What these places win together."""
+    return sum(
+        prize.amount * max(0, min(prize.last_place, last_place) - max(prize.first_place, first_place) + 1)
+        for prize in table
+    )
+
+
+def _in_tickets(prize_pool: int, value: int, tickets: int, entrants: int) -> list[int]:
+    if tickets == entrants:
+        return apportion(prize_pool, [1] * entrants)
+    return [value] * tickets + [prize_pool - value * tickets]
+
+
+def _as_weights(percents: Sequence[float]) -> list[int]:
+    exact = [Fraction(str(percent)) for percent in percents]
+    scale = lcm(*(percent.denominator for percent in exact))
+    return [int(percent * scale) for percent in exact]
+
+
+def _default_weights(entrants: int) -> list[int]:
+    """A quarter of the pool in equal shares, so the least prize beats the buy-in, and the rest by 1/place."""
+    for most_entrants, percents in _SMALL_FIELDS.items():
+        if entrants <= most_entrants:
+            return percents
+    paid = entrants * _PERCENT_PAID // 100
+    falling: list[int] = []
+    while (first := len(falling) + 1) <= paid:
+        # Below the final table, runs of places win the same, so the table stays short in any field.
+        last = first if first <= _PLACES_PAID_APART else min(paid, first + first // 4)
+        falling += [10**12 // (first + last)] * (last - first + 1)
+    equal = sum(falling) // (3 * paid)
+    return [weight + equal for weight in falling]

@@ -1,0 +1,56 @@
+"""Taking in what a table reports: seats given, a hand played, chips delivered, players gone."""
+
+from croupier.table.messages import PlayedHand, TableReport, Traveller
+from croupier.tournament import busts, clock
+from croupier.tournament import events as e
+from croupier.tournament.step import TournamentStep
+
+
+def take(step: TournamentStep, report: TableReport) -> None:
+    tournament, table = step.state, report.table
+    for player, seat in report.seated.items():
+        step.emit(e.PlayerAssigned(player=player, table=table, seat=seat))
+    if report.hand:
+        _hand_played(step, table, report.hand)
+    for player, chips in report.delivered.items():
+        step.emit(e.ChipsDelivered(player=player, chips=chips))
+    for traveller in report.left:
+        _player_left(step, table, traveller)
+
+    if report.released == tournament.floor.tables[table].order:
+        step.emit(e.MoveMade(table=table))
+    if tournament.round and report.round == tournament.round.round:
+        step.emit(e.RoundPlayed(table=table))
+    if report.closed:
+        step.emit(e.TableBroken(table=table))
+    level = tournament.level
+    if level and report.level_played == level.level and not tournament.on_break and not tournament.stopping:
+        clock.move_on(step)
+
+
+def _hand_played(step: TournamentStep, table: str, hand: PlayedHand) -> None:
+    entries = [step.state.entry_of(player) for player in hand.stacks]
+    began_with = {entry.player: entry.chips - entry.undelivered for entry in entries}
+    stacks = {entry.player: hand.stacks[entry.player] + entry.undelivered for entry in entries}
+    step.emit(e.StacksReported(table=table, hand=hand.hand, stacks=stacks))
+    # Chips that were bought in time keep a player in, even if they have not reached the table.
+    knockouts = {player: by for player, by in hand.knockouts.items() if not stacks[player]}
+    busts.knock_out(step, table, knockouts, began_with)
+
+
+def _player_left(step: TournamentStep, table: str, traveller: Traveller) -> None:
+    entry = step.state.entry_of(traveller.player)
+    if entry.out:
+        return
+    if entry.player in step.state.barred:
+        busts.put_out(step, entry, table)
+        return
+    step.emit(
+        e.PlayerUnseated(
+            player=entry.player,
+            table=table,
+            chips=traveller.chips + entry.undelivered,
+            sitting_out=traveller.sitting_out,
+            time_bank_seconds=traveller.time_bank_seconds,
+        )
+    )

@@ -1,0 +1,88 @@
+"""Places, prizes and refunds, and the closing of the stream when the last is paid."""
+
+from croupier.decider.money import MoneyReason
+from croupier.tournament import busts, entries
+from croupier.tournament import events as e
+from croupier.tournament.finishers import NextToPlace
+from croupier.tournament.state import Refund, Tournament
+from croupier.tournament.step import TournamentStep, has_room, move_money
+
+
+def place_finishers(step: TournamentStep) -> None:
+    """Once entries have closed a place is final, so a prize is paid as soon as its winner is out."""
+    tournament = step.state
+    while tournament.final and (due := tournament.finishers.next_to_place(tournament.final.entrants)):
+        if not has_room(step):
+            return
+        _place(step, due)
+
+
+def settle(step: TournamentStep, stopping: e.PlayStopping) -> None:
+    """After every table has closed, so that no report can change anything."""
+    tournament = step.state
+    if tournament.stopped is None:
+        if tournament.had_a_bust and not tournament.left and not tournament.final:
+            entries.close(step)
+        step.emit(e.PlayStopped(basis=_basis(tournament) if stopping.ending is e.Ending.CANCELLED else None))
+    basis = tournament.stopped.basis if tournament.stopped else None
+    place_finishers(step)
+    while tournament.refunds and has_room(step):
+        _refund(step, tournament.refunds[-1], basis, stopping.cause)
+    if has_room(step):
+        step.emit(_closing(tournament, basis))
+
+
+def _place(step: TournamentStep, due: NextToPlace) -> None:
+    tournament, settings = step.state, step.state.settings
+    entry, last_place = tournament.entries[due.entry], due.place + due.tied - 1
+    each, spare = divmod(tournament.worth(due.place, last_place), due.tied)
+    prize = each + (due.position < spare)
+    if tournament.offer and tournament.stopping and not entry.out:
+        prize = tournament.offer.prizes[entry.player]
+    # A ticket cannot be split, so those who tie for the last of them share their worth in cash.
+    ticket = settings.ticket if last_place <= tournament.tickets else None
+    busts.collect_own_bounty(step, entry)
+    step.emit(
+        e.PlayerPlaced(
+            player=entry.player,
+            entry=entry.number,
+            place=due.place,
+            prize=prize,
+            ticket=ticket,
+            bounties=entry.bounties,
+            spent=entry.pool + entry.fees + settings.bounty,
+            entrants=len(tournament.entries),
+            labels=entry.labels,
+        )
+    )
+    move_money(step, entry.player, prize - (ticket.value if ticket else 0), MoneyReason.PRIZE, None)
+
+
+def _basis(tournament: Tournament) -> e.RefundBasis:
+    if not tournament.had_a_bust:
+        return e.RefundBasis.BEFORE_ANY_BUST
+    if tournament.left <= tournament.places_paid:
+        return e.RefundBasis.IN_THE_MONEY
+    return e.RefundBasis.BEFORE_THE_MONEY
+
+
+def _refund(step: TournamentStep, refund: Refund, basis: e.RefundBasis | None, cause: str | None) -> None:
+    entry = step.state.entries[refund.entry]
+    fee = 0 if basis is e.RefundBasis.IN_THE_MONEY else entry.fees
+    step.emit(
+        e.EntryRefunded(
+            player=entry.player, entry=entry.number, pool=refund.pool, fee=fee, bounty=entry.bounty
+        )
+    )
+    move_money(step, entry.player, refund.pool + fee + entry.bounty, MoneyReason.REFUND, cause)
+
+
+def _closing(
+    tournament: Tournament, basis: e.RefundBasis | None
+) -> e.TournamentEnded | e.TournamentCancelled:
+    entrants, prize_pool, fees = len(tournament.entries), tournament.prize_pool(), tournament.fees
+    overlay = prize_pool - tournament.collected
+    if basis is None:
+        return e.TournamentEnded(entrants=entrants, prize_pool=prize_pool, overlay=overlay, fees=fees)
+    in_the_money = basis is e.RefundBasis.IN_THE_MONEY
+    return e.TournamentCancelled(entrants=entrants, overlay=overlay if in_the_money else 0, fees=fees)

@@ -1,0 +1,330 @@
+"""The state of a tournament, as a fold of its events."""
+
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+from croupier.decider.events import Event
+from croupier.decider.time import MINUTE_MS, SECOND_MS, Timestamp, milliseconds
+from croupier.tournament import events as e
+from croupier.tournament import floor, payouts, shares
+from croupier.tournament.finishers import Finishers
+from croupier.tournament.floor import Floor
+
+
+@dataclass(slots=True)
+class Entry:
+    number: int
+    player: str
+    re_entry: int
+    labels: tuple[str, ...]
+    chips: int
+    """As last reported, with any that are still on their way to the table."""
+    bounty: int
+    """On its head."""
+    pool: int
+    """What it has paid into the prize pool."""
+    fees: int
+    time_bank_seconds: float
+    sitting_out: bool = False
+    due_big_blind: bool = False
+    """Whether it left its last table to even the tables out, rather than because that table broke."""
+    undelivered: int = 0
+    bounties: int = 0
+    """Won and paid."""
+    rebuys: int = 0
+    has_add_on: bool = False
+    out: bool = False
+
+
+class Refund(NamedTuple):
+    entry: int
+    pool: int
+
+
+@dataclass(slots=True)
+class Tournament:
+    settings: e.TournamentOpened
+
+    entries: dict[int, Entry] = field(default_factory=dict)
+    latest: dict[str, int] = field(default_factory=dict)
+    """The number of each player's latest entry."""
+    registrations: int = 0
+    barred: set[str] = field(default_factory=set)
+    left: int = 0
+    """How many players are still in."""
+    chips: int = 0
+    """In play."""
+    collected: int = 0
+    """For the prize pool."""
+    fees: int = 0
+    longest_entry: int = 0
+    """The most characters in any player's id and labels, which limits how many fit in a record."""
+
+    level: e.LevelStarted | None = None
+    on_break: bool = False
+    clock: e.ClockStarted | None = None
+    clock_left_ms: int | None = None
+    """As it stood when the clock last stopped. A level that goes by hands has no clock."""
+    deadline: Timestamp | None = None
+    """Of the deal on offer, or of the last call."""
+    paused: bool = False
+    work_due: Timestamp | None = None
+
+    floor: Floor = field(default_factory=Floor)
+    untold: dict[str, None] = field(default_factory=dict)
+    """The tables that have not been sent the latest orders."""
+    round: e.RoundStarted | None = None
+    """The latest."""
+    in_round: bool = False
+    awaited: set[str] = field(default_factory=set)
+    """The tables that have not finished it."""
+    hand_for_hand: bool = False
+
+    deals: int = 0
+    proposal: e.DealProposed | None = None
+    offer: e.DealOffered | None = None
+    accepted: list[str] = field(default_factory=list)
+
+    finishers: Finishers = field(default_factory=Finishers)
+    had_a_bust: bool = False
+    final: e.EntriesClosed | None = None
+    stopping: e.PlayStopping | None = None
+    stopped: e.PlayStopped | None = None
+    refunds: list[Refund] = field(default_factory=list)
+    """Those still to be paid, the next one last."""
+    closed: bool = False
+
+    @classmethod
+    def begin(cls, opened: e.TournamentOpened) -> "Tournament":
+        return cls(opened)
+
+    @property
+    def due_ms(self) -> int | None:
+        """When the tournament next acts by itself."""
+        timers = [self.work_due]
+        if not self.paused and not self.stopping:
+            timers += [self.deadline, self.clock.until if self.clock else None]
+            timers += [] if self.level else [self.settings.starts_at]
+        due = min(filter(None, timers), default=None)
+        return None if due is None else milliseconds(due)
+
+    @property
+    def places_paid(self) -> int:
+        return self.final.prizes[-1].last_place if self.final and self.final.prizes else 0
+
+    @property
+    def tickets(self) -> int:
+        """How many a satellite pays, once entries have closed."""
+        if not self.final or not self.settings.ticket:
+            return 0
+        return max((prize.last_place for prize in self.final.prizes if prize.ticket), default=0)
+
+    def prize_pool(self, added: int = 0) -> int:
+        return max(self.collected + added, self.settings.guarantee)
+
+    def entry_of(self, player: str) -> Entry:
+        return self.entries[self.latest[player]]
+
+    def survivors(self) -> list[Entry]:
+        """The entries still in: the largest stack first, and then the earliest entry."""
+        players = [*self.floor.table_of, *self.floor.waiting.items]
+        return sorted(map(self.entry_of, players), key=lambda entry: (-entry.chips, entry.number))
+
+    def worth(self, first_place: int, last_place: int) -> int:
+        return payouts.worth(self.final.prizes if self.final else (), first_place, last_place)
+
+
+def evolve(tournament: Tournament, event: Event) -> None:
+    if type(event) is e.StacksReported:
+        for player, chips in event.stacks.items():
+            tournament.entry_of(player).chips = chips
+        return
+    floor.evolve(tournament.floor, event)
+    _evolve_entries(tournament, event)
+    _evolve_clock(tournament, event)
+    _evolve_rounds(tournament, event)
+    _evolve_ending(tournament, event)
+    if type(event) in _NEW_ORDERS:
+        tournament.untold = dict.fromkeys(tournament.floor.tables)
+
+
+_NEW_ORDERS = frozenset(
+    {
+        e.LevelStarted,
+        e.BreakStarted,
+        e.TournamentPaused,
+        e.TournamentResumed,
+        e.RoundStarted,
+        e.HandForHandEnded,
+        e.DealFailed,
+        e.PlayStopping,
+    }
+)
+
+
+def _evolve_entries(tournament: Tournament, event: Event) -> None:
+    match event:
+        case e.PlayerRegistered():
+            _registered(tournament, event)
+        case e.PlayerUnregistered():
+            _go_out(tournament, tournament.entries.pop(event.entry))
+            del tournament.latest[event.player]
+            _take_in(tournament, -event.chips, -event.pool, -event.fee)
+        case e.ChipsBought():
+            _bought(tournament, tournament.entries[event.entry], event)
+        case e.ChipsDelivered():
+            tournament.entry_of(event.player).undelivered -= event.chips
+        case e.PlayerUnseated():
+            entry = tournament.entry_of(event.player)
+            entry.chips, entry.undelivered = event.chips, 0
+            entry.sitting_out, entry.time_bank_seconds = event.sitting_out, event.time_bank_seconds
+            entry.due_big_blind = not tournament.floor.tables[event.table].breaking
+        case e.PlayerBarred():
+            tournament.barred.add(event.player)
+        case e.BountyWon():
+            tournament.entry_of(event.victim).bounty -= event.paid + event.added
+            winner = tournament.entries[event.entry]
+            winner.bounty, winner.bounties = event.bounty, winner.bounties + event.paid
+        case e.PlayerEliminated():
+            _go_out(tournament, tournament.entries[event.entry])
+            tournament.chips -= event.chips_removed
+            tournament.had_a_bust = True
+            if tournament.in_round:
+                tournament.finishers.add_in_round(event.table or "", event.entry, event.tied)
+            else:
+                tournament.finishers.add(event.entry, event.tied)
+
+
+def _registered(tournament: Tournament, event: e.PlayerRegistered) -> None:
+    entry = tournament.entries[event.entry] = Entry(
+        number=event.entry,
+        player=event.player,
+        re_entry=event.re_entry,
+        labels=event.labels,
+        chips=event.chips,
+        bounty=event.bounty,
+        pool=event.pool,
+        fees=event.fee,
+        time_bank_seconds=tournament.settings.time_bank_seconds,
+    )
+    tournament.latest[event.player] = tournament.registrations = event.entry
+    tournament.longest_entry = max(tournament.longest_entry, sum(map(len, (event.player, *event.labels))))
+    _come_in(tournament, entry)
+    _take_in(tournament, event.chips, event.pool, event.fee)
+
+
+def _bought(tournament: Tournament, entry: Entry, event: e.ChipsBought) -> None:
+    if entry.out:
+        tournament.finishers.bring_back(entry.number)
+        _come_in(tournament, entry)
+    if entry.player in tournament.floor.table_of:
+        entry.undelivered += event.chips
+    entry.chips, entry.pool, entry.fees = event.stack, entry.pool + event.pool, entry.fees + event.fee
+    entry.rebuys += event.purchase is e.Purchase.REBUY
+    entry.has_add_on |= event.purchase is e.Purchase.ADD_ON
+    _take_in(tournament, event.chips, event.pool, event.fee)
+
+
+def _take_in(tournament: Tournament, chips: int, pool: int, fee: int) -> None:
+    tournament.chips += chips
+    tournament.collected += pool
+    tournament.fees += fee
+
+
+def _come_in(tournament: Tournament, entry: Entry) -> None:
+    entry.out = entry.sitting_out = entry.due_big_blind = False
+    tournament.left, tournament.deadline = tournament.left + 1, None
+    tournament.floor.waiting.add(entry.player)
+
+
+def _go_out(tournament: Tournament, entry: Entry) -> None:
+    entry.out, entry.chips, entry.undelivered = True, 0, 0
+    tournament.left -= 1
+    floor.take_off(tournament.floor, entry.player)
+
+
+def _evolve_clock(tournament: Tournament, event: Event) -> None:
+    match event:
+        case e.LevelStarted():
+            tournament.level, tournament.on_break, tournament.clock = event, False, None
+            tournament.clock_left_ms = None if event.minutes is None else round(event.minutes * MINUTE_MS)
+        case e.BreakStarted():
+            tournament.on_break, tournament.clock = True, None
+            tournament.clock_left_ms = round(event.minutes * MINUTE_MS)
+        case e.ClockStarted():
+            tournament.clock = event
+        case e.ClockStopped():
+            tournament.clock, tournament.clock_left_ms = None, round(event.seconds_left * SECOND_MS)
+        case e.TournamentPaused() | e.TournamentResumed():
+            tournament.paused = isinstance(event, e.TournamentPaused)
+        case e.LastCallStarted() | e.WaitExtended():
+            tournament.deadline = event.deadline
+        case e.WorkDeferred():
+            tournament.work_due = event.at
+        case e.WorkFinished():
+            tournament.work_due = None
+
+
+def _evolve_rounds(tournament: Tournament, event: Event) -> None:
+    match event:
+        case e.TablesTold():
+            for _ in range(event.tables):
+                tournament.untold.popitem()
+        case e.TableBroken():
+            tournament.untold.pop(event.table, None)
+            tournament.awaited.discard(event.table)
+        case e.RoundStarted():
+            tournament.round, tournament.in_round = event, True
+            tournament.awaited = set(tournament.floor.tables)
+        case e.RoundPlayed():
+            tournament.awaited.discard(event.table)
+        case e.RoundEnded():
+            tournament.in_round = False
+            tournament.finishers.end_round()
+        case e.HandForHandStarted() | e.HandForHandEnded():
+            tournament.hand_for_hand = isinstance(event, e.HandForHandStarted)
+        case e.DealProposed():
+            tournament.deals, tournament.proposal = event.deal, event
+        case e.DealOffered():
+            tournament.offer, tournament.deadline = event, event.deadline
+        case e.DealAccepted():
+            tournament.accepted.append(event.player)
+        case e.DealFailed():
+            tournament.proposal = tournament.offer = tournament.deadline = None
+            tournament.accepted = []
+
+
+def _evolve_ending(tournament: Tournament, event: Event) -> None:
+    match event:
+        case e.EntriesClosed():
+            tournament.final, tournament.deadline = event, None
+            tournament.finishers.close()
+        case e.PlayStopping():
+            tournament.stopping = event
+        case e.PlayStopped(basis=None):
+            tournament.stopped = event
+            for _, level in groupby(reversed(tournament.survivors()), key=lambda entry: entry.chips):
+                tournament.finishers.ties.append(sorted(entry.number for entry in level))
+        case e.PlayStopped():
+            tournament.stopped, tournament.refunds = event, _refunds(tournament, event.basis)[::-1]
+        case e.PlayerPlaced():
+            tournament.finishers.note_placed()
+        case e.EntryRefunded():
+            tournament.refunds.pop()
+            tournament.fees -= event.fee
+        case e.TournamentEnded() | e.TournamentCancelled():
+            tournament.closed = True
+
+
+def _refunds(tournament: Tournament, basis: e.RefundBasis | None) -> list[Refund]:
+    """Worked out once, because each share depends on all the others and they are paid over many records."""
+    survivors, left = tournament.survivors(), tournament.left
+    stacks = [entry.chips for entry in survivors]
+    if basis is e.RefundBasis.IN_THE_MONEY:
+        pool = shares.by_chips(tournament.worth(1, left), tournament.worth(left, left), stacks)
+    elif basis is e.RefundBasis.BEFORE_THE_MONEY:
+        pool = shares.half_equally(tournament.collected, stacks)
+    else:
+        pool = [entry.pool for entry in survivors]
+    return [Refund(entry.number, share) for entry, share in zip(survivors, pool, strict=True)]

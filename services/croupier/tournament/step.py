@@ -1,0 +1,47 @@
+"""What every part of a tournament's decision uses: wallets, deadlines and the room left in the record."""
+
+from croupier.decider.money import Direction, MoneyMoved, MoneyReason
+from croupier.decider.step import Step
+from croupier.decider.time import SECOND_MS, Timestamp, timestamp
+from croupier.tournament.state import Tournament
+
+TournamentStep = Step[Tournament]
+
+_DEBITS = (MoneyReason.ENTRY, MoneyReason.REBUY, MoneyReason.ADD_ON)
+
+_BULK_BYTES = 250_000
+_BYTES_OF_FIXED_FIELDS = 400
+# A character takes up to four bytes, and an id may stand twice in an event or a message.
+_BYTES_A_CHARACTER = 8
+
+
+def move_money(
+    step: TournamentStep, player: str, amount: int, reason: MoneyReason, cause: str | None
+) -> None:
+    if amount:
+        step.emit(
+            MoneyMoved(
+                player=player,
+                direction=Direction.DEBIT if reason in _DEBITS else Direction.CREDIT,
+                amount=amount,
+                currency=step.state.settings.currency,
+                reason=reason,
+                cause=cause,
+            )
+        )
+
+
+def after(step: TournamentStep, seconds: float) -> Timestamp:
+    return timestamp(step.now_ms + round(seconds * SECOND_MS))
+
+
+def capacity(step: TournamentStep) -> int:
+    """How many events and messages of bulk work one record takes, however long its ids and labels."""
+    settings = step.state.settings
+    target = (settings.ticket and settings.ticket.target) or ""
+    characters = step.state.longest_entry + sum(map(len, (step.stream, target, *settings.labels)))
+    return _BULK_BYTES // (_BYTES_OF_FIXED_FIELDS + _BYTES_A_CHARACTER * characters)
+
+
+def has_room(step: TournamentStep) -> bool:
+    return len(step.events) + len(step.messages) < capacity(step)
