@@ -28,3 +28,9 @@ database_option = option(
     show_default="SQLite, in the room's folder",
     help="Where the read models are, such as postgresql://croupier@localhost/croupier.",
 )
+archive_option = option(
+    "--archive",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Read the files that `croupier archive` wrote, in place of the log.",
+)

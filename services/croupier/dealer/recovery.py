@@ -13,6 +13,7 @@ from croupier.decider.time import milliseconds
 from croupier.errors import CroupierError
 from croupier.log.interface import Log
 from croupier.log.records import Record, Topic
+from croupier.log.restoring import require_whole
 from croupier.proof.keys import Keys, MissingKeyError
 from croupier.proof.seals import key_id_of
 
@@ -34,6 +35,7 @@ class Recovered:
 
 def recover(log: Log, keys: Keys, partitions: Collection[int], now_ms: int) -> dict[int, Recovered]:
     ends = log.ends(Topic.SNAPSHOTS)
+    require_whole(log, ends[0])
 
     def from_nothing() -> dict[int, Recovered]:
         return {number: Recovered(Marker(Position(log.identity)), ends[number]) for number in partitions}

@@ -1,0 +1,10 @@
+"""A copy of a room's entries in compressed files, which needs no broker to read and can fill a new room.
+
+archive.json                        the format's version, the room, and how far the copy goes
+events/PARTITION/START-END.zst      the records from offset START up to END, never changed once written
+"""
+
+from croupier.archive.reader import Archive
+from croupier.archive.source import ReadableLog, Source
+
+__all__ = ["Archive", "ReadableLog", "Source"]

@@ -1,0 +1,54 @@
+"""`croupier restore`: fill a new room from an archive."""
+
+from pathlib import Path
+
+import click
+
+from croupier.cli.log_options import log_options
+from croupier.cli.options import option
+from croupier.cli.progress import Progress
+from croupier.errors import SettingError
+from croupier.log.location import Location
+
+
+@click.command("restore")
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@option(
+    "--partitions",
+    type=click.IntRange(1, 10_000),
+    show_default="16",
+    help="On Kafka, how many partitions new topics get. It need not be the archived room's number.",
+)
+@option(
+    "--replication",
+    type=click.IntRange(1, 100),
+    show_default="3, or every broker if there are fewer",
+    help="On Kafka, how many brokers keep each partition of a new topic.",
+)
+@log_options
+def command(location: Location, folder: Path, partitions: int | None, replication: int | None) -> None:
+    """Fill a new, empty room from the archive in FOLDER.
+
+    The archive must have been taken with the dealers stopped. Missing topics are created. If a restore is
+    interrupted, run it again: no dealer starts until it has finished. Keys are no part of an archive.
+
+    \b
+    Examples:
+      croupier restore vault --data new-room
+      croupier restore vault --kafka localhost:9092 --partitions 32
+    """
+    from croupier.archive import Archive
+    from croupier.archive.restoring import require_fit_for_play, restore
+
+    archive = Archive(folder)
+    require_fit_for_play(archive)
+    if location.kafka:
+        from croupier.log.kafka import set_up
+
+        set_up(location, partitions, replication)
+    elif partitions or replication:
+        raise SettingError("--partitions and --replication need --kafka: the embedded log has one partition")
+    with Progress("restoring") as progress:
+        records = restore(archive, location, progress)
+    click.echo(f"restored {records:,} records to {location}")
+    click.echo("start the dealers with the old room's keys, and give the projector an empty database")
