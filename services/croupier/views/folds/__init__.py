@@ -1,0 +1,1 @@
+"""What each entry changes in the read models. No I/O."""

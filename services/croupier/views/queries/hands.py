@@ -1,0 +1,118 @@
+"""Finished hands, by player, table, time or pot. A voided hand is not among them."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import and_, select
+
+from croupier.decider.time import Timestamp, timestamp
+from croupier.engine import Structure
+from croupier.views.queries.paging import DEFAULT_LIMIT, Page, QueryError, read_page
+from croupier.views.queries.periods import between
+from croupier.views.store.database import Database
+from croupier.views.store.schema import hands, results
+from croupier.views.terms import Play, currency_of
+
+
+class HandOrder(StrEnum):
+    LATEST = "latest"
+    POT = "pot"
+
+
+@dataclass(frozen=True)
+class HandRow:
+    table: str
+    hand: int
+    at: Timestamp
+    """When it ended."""
+    play: Play
+    currency: str | None
+    """Null for tournament chips."""
+    tournament: str | None
+    structure: Structure
+    small_blind: int
+    big_blind: int
+    pot: int
+    """All its pots, with the rake and without any bet that was returned."""
+    rake: int
+    board: str
+    net: dict[str, int]
+    """What each player who was dealt in won or lost."""
+    shown: dict[str, str]
+    """The hole cards that were turned up."""
+
+
+_COUNTED = select(hands).where(hands.c.voided == 0)
+
+
+def find_hand(database: Database, table: str, hand: int) -> HandRow | None:
+    with database.reading() as connection:
+        row = connection.execute(_COUNTED.where(hands.c.stream == table, hands.c.hand == hand)).first()
+    return _row(row) if row else None
+
+
+def find_hands(
+    database: Database,
+    *,
+    player: str | None = None,
+    table: str | None = None,
+    play: Play | None = None,
+    currency: str | None = None,
+    since: datetime | None = None,
+    until: datetime | None = None,
+    min_pot: int | None = None,
+    max_pot: int | None = None,
+    order: HandOrder = HandOrder.LATEST,
+    limit: int = DEFAULT_LIMIT,
+    cursor: str | None = None,
+) -> Page[HandRow]:
+    """The latest first, or the largest pot."""
+    if min_pot is not None and max_pot is not None and min_pot > max_pot:
+        raise QueryError(f"the least pot, {min_pot}, is above the greatest, {max_pot}")
+    query, index = _COUNTED, hands
+    if player is not None:
+        index = results
+        same = and_(results.c.stream == hands.c.stream, results.c.hand == hands.c.hand)
+        query = query.join_from(results, hands, same).where(results.c.player == player)
+    if table is not None:
+        query = query.where(index.c.stream == table)
+    if play is not None:
+        query = query.where(hands.c.play == play)
+    if currency is not None:
+        query = query.where(hands.c.currency == currency_of(play or Play.CASH, currency))
+    if min_pot is not None:
+        query = query.where(hands.c.pot >= min_pot)
+    if max_pot is not None:
+        query = query.where(hands.c.pot <= max_pot)
+    query = query.where(*between(index.c.at, since, until))
+
+    if order == HandOrder.POT:
+        key = [hands.c.pot, hands.c.stream, hands.c.hand]
+    elif table is not None and player is None:
+        key = [hands.c.hand]
+    else:
+        key = [index.c.at, index.c.stream, index.c.hand]
+    with database.reading() as connection:
+        return read_page(connection, query, key, _row, limit, cursor)
+
+
+def _row(row: Any) -> HandRow:
+    return HandRow(
+        table=row.stream,
+        hand=row.hand,
+        at=timestamp(row.at),
+        play=Play(row.play),
+        currency=row.currency or None,
+        tournament=row.tournament,
+        structure=Structure(row.structure),
+        small_blind=row.small_blind,
+        big_blind=row.big_blind,
+        pot=row.pot,
+        rake=row.rake,
+        board=row.board,
+        net=json.loads(row.net),
+        shown=json.loads(row.shown),
+    )

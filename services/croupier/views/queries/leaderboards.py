@@ -1,0 +1,188 @@
+"""Leaderboards of cash games and of tournaments, for any range of dates."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sqlalchemy import Connection, case, func, select
+
+from croupier.engine import Structure
+from croupier.views.folds.changes import Board
+from croupier.views.queries.paging import DEFAULT_LIMIT, Page, QueryError
+from croupier.views.queries.periods import ALL_TIME, Period
+from croupier.views.queries.ranking import Ratio, rank
+from croupier.views.store import schema
+from croupier.views.store.database import Database
+from croupier.views.store.streams import has_label
+from croupier.views.store.tallies import board_total
+from croupier.views.tally import Tally
+from croupier.views.terms import ANY, MILLIONTHS, QUARTER_MS, Play
+
+
+class CashOrder(StrEnum):
+    NET = "net"
+    HANDS = "hands"
+    BIG_BLINDS_PER_100 = "big_blinds_per_100"
+
+
+class TournamentOrder(StrEnum):
+    POINTS = "points"
+    WINNINGS = "winnings"
+    CASHES = "cashes"
+    ROI = "roi"
+
+
+@dataclass(frozen=True)
+class CashRow:
+    rank: int
+    """Players who tie share a rank."""
+    player: str
+    hands: int
+    net: int
+    big_blinds_per_100: float
+
+
+@dataclass(frozen=True)
+class TournamentLeader:
+    rank: int
+    player: str
+    entries: int
+    cashes: int
+    winnings: int
+    """Prizes, tickets and bounties."""
+    spent: int
+    roi: float | None
+    """As a percentage. Null for one who spent nothing."""
+    points: float
+
+
+@dataclass(frozen=True)
+class BoardRow:
+    """A leaderboard that has someone on it. Null stakes or a null label stand for all."""
+
+    play: Play
+    """`tournament` is a tournament leaderboard, and with a label a league."""
+    currency: str
+    structure: Structure | None
+    small_blind: int | None
+    big_blind: int | None
+    label: str | None
+    stakes: str | None
+    """What to pass as `stakes`."""
+
+
+# Places in a tally's sums, as the folds write them.
+_HANDS, _NET, _BIG_BLINDS = range(3)
+_ENTRIES, _CASHES, _WINNINGS, _SPENT, _POINTS = range(5)
+
+_CASH_SCORES: dict[CashOrder, int | Ratio] = {
+    CashOrder.NET: _NET,
+    CashOrder.HANDS: _HANDS,
+    CashOrder.BIG_BLINDS_PER_100: Ratio(_BIG_BLINDS, _HANDS),
+}
+_TOURNAMENT_SCORES: dict[TournamentOrder, int | Ratio] = {
+    TournamentOrder.POINTS: _POINTS,
+    TournamentOrder.WINNINGS: _WINNINGS,
+    TournamentOrder.CASHES: _CASHES,
+    TournamentOrder.ROI: Ratio(_WINNINGS, _SPENT),
+}
+
+
+def cash_leaderboard(
+    database: Database,
+    *,
+    currency: str = "PLAY",
+    imported: bool = False,
+    period: Period = ALL_TIME,
+    stakes: str | None = None,
+    label: str | None = None,
+    order: CashOrder = CashOrder.NET,
+    min_hands: int = 1,
+    limit: int = DEFAULT_LIMIT,
+    cursor: str | None = None,
+) -> Page[CashRow]:
+    """`stakes` is a structure and its blinds, such as `no_limit:1/2`."""
+    play = Play.IMPORTED if imported else Play.CASH
+    board = Board(play, currency.upper(), ANY if stakes is None else _plain_stakes(stakes), label or ANY)
+    with database.reading() as connection:
+        tally = board_total(connection, database.cache, board, period.start, period.end)
+        page = rank(connection, tally, _CASH_SCORES[order], min_hands, limit, cursor)
+    rows = [
+        CashRow(place, player, hands, net, round(100 * big_blinds / (MILLIONTHS * hands), 2))
+        for place, player, (hands, net, big_blinds) in page.rows
+    ]
+    return Page(rows, page.next)
+
+
+def tournament_leaderboard(
+    database: Database,
+    *,
+    currency: str = "PLAY",
+    period: Period = ALL_TIME,
+    label: str | None = None,
+    best: int | None = None,
+    order: TournamentOrder = TournamentOrder.POINTS,
+    min_entries: int = 1,
+    limit: int = DEFAULT_LIMIT,
+    cursor: str | None = None,
+) -> Page[TournamentLeader]:
+    """A league is a `label`. With `best`, only that many of each player's results earn points."""
+    if best is not None and best < 1:
+        raise QueryError("a league counts at least each player's best 1 result")
+    board = Board(Play.TOURNAMENT, currency.upper(), ANY, label or ANY)
+    with database.reading() as connection:
+        if best is None:
+            tally = board_total(connection, database.cache, board, period.start, period.end)
+        else:
+            tally = _best_results(connection, board, period, best)
+        page = rank(connection, tally, _TOURNAMENT_SCORES[order], min_entries, limit, cursor)
+    rows = [
+        TournamentLeader(place, player, entries, cashes, won, spent, _roi(won, spent), points / 100)
+        for place, player, (entries, cashes, won, spent, points) in page.rows
+    ]
+    return Page(rows, page.next)
+
+
+def boards(database: Database) -> list[BoardRow]:
+    """Every currency, stakes and label that there is to choose from."""
+    with database.reading() as connection:
+        found = sorted(Board(*row) for row in connection.execute(select(schema.boards)))
+    rows = []
+    for play, currency, stakes, label in found:
+        structure, small_blind, big_blind = _read_stakes(stakes) if stakes else (None, None, None)
+        rows.append(
+            BoardRow(Play(play), currency, structure, small_blind, big_blind, label or None, stakes or None)
+        )
+    return rows
+
+
+def _read_stakes(stakes: str) -> tuple[Structure, int, int]:
+    try:
+        structure, blinds = stakes.split(":")
+        small_blind, big_blind = blinds.split("/")
+        return Structure(structure.strip().lower()), int(small_blind), int(big_blind)
+    except ValueError:
+        raise QueryError("stakes are a structure and its blinds, such as no_limit:1/2") from None
+
+
+def _plain_stakes(stakes: str) -> str:
+    return Board.stakes_of(*_read_stakes(stakes))
+
+
+def _roi(winnings: int, spent: int) -> float | None:
+    return round(100 * (winnings - spent) / spent, 2) if spent else None
+
+
+def _best_results(connection: Connection, board: Board, period: Period, best: int) -> Tally:
+    c, players = schema.placings.c, schema.players
+    order = func.row_number().over(partition_by=c.player, order_by=c.point_hundredths.desc())
+    points = case((order <= min(best, 2**31 - 1), c.point_hundredths), else_=0)
+    query = select(players.c.number, c.prize, c.bounties, c.spent, points)
+    query = query.join_from(schema.placings, players, players.c.player == c.player)
+    query = query.where(c.currency == board.currency, *period.covers(c.at // QUARTER_MS))
+    if board.label != ANY:
+        query = query.where(has_label(c.labels, board.label))
+    rows = [
+        (number, 1, int(prize > 0), prize + bounties, spent, earned)
+        for number, prize, bounties, spent, earned in connection.execute(query)
+    ]
+    return Tally.total([Tally.of(rows)] if rows else [])

@@ -1,0 +1,82 @@
+"""The books of a day, or of any period, for each currency."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, select
+
+from croupier.views.folds.changes import Books
+from croupier.views.queries.periods import Period
+from croupier.views.store.columns import Sum
+from croupier.views.store.database import Database
+from croupier.views.store.schema import ledger_quarters
+from croupier.views.terms import ANY
+
+
+@dataclass(frozen=True)
+class LedgerRow:
+    currency: str
+    label: str | None
+    """Of the tables and tournaments counted. Null for all. Labels may overlap, so never add these rows up."""
+    opening_on_tables: int
+    opening_in_prize_pools: int
+    debits: int
+    credits: int
+    overlay: int
+    """What the house added to prize pools."""
+    rake: int
+    fees: int
+    tickets: int
+    """Prizes paid as tickets, which touch no wallet."""
+    on_tables: int
+    """At the close."""
+    in_prize_pools: int
+    """At the close, with the bounties still on heads."""
+    difference: int
+    """The opening money, debits and overlay, less all the rest. The books close when this is 0."""
+
+
+def ledger(
+    database: Database, period: Period, *, currency: str | None = None, label: str | None = None
+) -> list[LedgerRow]:
+    """For one day, give `Period(day, day, zone)`. Each currency has a row, and then one for each label."""
+    with database.reading() as connection:
+        during = _sums(connection, period, currency, label)
+        to_close = _sums(connection, Period(None, period.last, period.zone), currency, label)
+    return [
+        _row(*key, during.get(key, Books()), closing)
+        for key, closing in sorted(to_close.items())
+        if key in during or closing.on_tables or closing.in_prize_pools
+    ]
+
+
+def _sums(
+    connection: Connection, period: Period, currency: str | None, label: str | None
+) -> dict[tuple[str, str], Books]:
+    c = ledger_quarters.c
+    query = select(c.currency, c.label, *(Sum(c[name]) for name in Books.__dataclass_fields__))
+    query = query.where(*period.covers(c.quarter)).group_by(c.currency, c.label)
+    if currency is not None:
+        query = query.where(c.currency == currency.upper())
+    if label is not None:
+        query = query.where(c.label == label)
+    return {(row[0], row[1]): Books(*row[2:]) for row in connection.execute(query)}
+
+
+def _row(currency: str, label: str, during: Books, closing: Books) -> LedgerRow:
+    came = during.debits + during.overlay
+    went = during.credits + during.rake + during.fees + during.tickets
+    return LedgerRow(
+        currency=currency,
+        label=None if label == ANY else label,
+        opening_on_tables=closing.on_tables - during.on_tables,
+        opening_in_prize_pools=closing.in_prize_pools - during.in_prize_pools,
+        debits=during.debits,
+        credits=during.credits,
+        overlay=during.overlay,
+        rake=during.rake,
+        fees=during.fees,
+        tickets=during.tickets,
+        on_tables=closing.on_tables,
+        in_prize_pools=closing.in_prize_pools,
+        difference=came - went - during.on_tables - during.in_prize_pools,
+    )

@@ -1,0 +1,36 @@
+"""How far the projector has come."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import func, select
+
+from croupier.decider.time import Timestamp, timestamp
+from croupier.views.store import schema
+from croupier.views.store.database import Database
+
+
+@dataclass(frozen=True)
+class Position:
+    partition: int
+    next_offset: int
+    """One past the last entry projected. On Kafka a commit marker lies between this and the log's end."""
+    at: Timestamp
+    """When the dealer wrote that entry."""
+    projected_at: Timestamp
+    """When the projector committed it."""
+
+
+def positions(database: Database) -> list[Position]:
+    """One for each partition that has had an entry."""
+    with database.reading() as connection:
+        rows = connection.execute(select(schema.positions).order_by(schema.positions.c.partition))
+        return [
+            Position(row.partition, row.next_offset, timestamp(row.at), timestamp(row.projected_at))
+            for row in rows
+        ]
+
+
+def is_rebuilding(database: Database) -> bool:
+    """Whether a rebuild has begun and not finished, so that answers may be far behind."""
+    with database.reading() as connection:
+        return bool(connection.scalar(select(func.count()).select_from(schema.rebuilds)))

@@ -1,0 +1,167 @@
+"""The lobby, and what anyone may see of one table."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from croupier.decider.time import Timestamp
+from croupier.engine import Game
+from croupier.engine.events import TurnStarted
+from croupier.table.events import TableOpened
+from croupier.views.folds.hand import Hand
+from croupier.views.folds.stream import read_stream
+from croupier.views.folds.table import Seat, Table
+from croupier.views.queries.entries import StoredEntry, entries_between
+from croupier.views.queries.paging import DEFAULT_LIMIT, Page, read_page
+from croupier.views.store.database import Database
+from croupier.views.store.schema import streams
+from croupier.views.store.streams import has_label, load_streams
+from croupier.views.terms import Play, TableStatus
+
+
+@dataclass(frozen=True)
+class TableRow:
+    table: str
+    status: TableStatus
+    play: Play
+    currency: str | None
+    """Null for tournament chips."""
+    tournament: str | None
+    game: Game
+    """The stakes of its latest hand."""
+    seats: int
+    players: list[str]
+    """In the order of their seats."""
+    hands: int
+    """How many it has finished, voided ones apart."""
+    average_pot: int | None
+    labels: tuple[str, ...]
+    opened_at: Timestamp
+
+
+@dataclass(frozen=True)
+class SeatRow:
+    seat: int
+    player: str
+    chips: int
+    """Without what they have put into the hand in play."""
+    sitting_out: bool
+    leaving: bool
+    dealt_in: bool
+    folded: bool
+    all_in: bool
+    bet: int
+    """Their total on this street."""
+    cards: str | None
+    """Their hole cards, if they have been turned up."""
+
+
+@dataclass(frozen=True)
+class HandInPlay:
+    hand: int
+    button: int
+    board: str
+    pot: int
+    """All that has been put in, with this street's bets."""
+    turn: TurnStarted | None
+    """Who is to act, with the deadline as it now stands."""
+
+
+@dataclass(frozen=True)
+class TableState:
+    seq: int
+    """The last entry that this includes. Follow the table from the next."""
+    table: TableRow
+    settings: TableOpened
+    seats: list[SeatRow]
+    hand: HandInPlay | None
+    last_hand: int | None
+    """The number of the latest hand to start."""
+    entries: list[StoredEntry]
+    """From that hand's `hand_started` to `seq`; between hands, only as far as its `hand_ended`."""
+
+
+def lobby(
+    database: Database,
+    *,
+    closed: bool = False,
+    play: Play | None = None,
+    currency: str | None = None,
+    tournament: str | None = None,
+    label: str | None = None,
+    limit: int = DEFAULT_LIMIT,
+    cursor: str | None = None,
+) -> Page[TableRow]:
+    """The live tables, or else the closed ones, by id."""
+    c = streams.c
+    query = select(c.stream, c.state).where(c.listing == ("closed_table" if closed else "table"))
+    if play is not None:
+        query = query.where(c.play == play)
+    if currency is not None:
+        query = query.where(c.currency == currency.upper())
+    if tournament is not None:
+        query = query.where(c.tournament == tournament)
+    if label is not None:
+        query = query.where(has_label(c.labels, label))
+    with database.reading() as connection:
+        page = read_page(
+            connection, query, [c.stream], lambda row: read_stream(row.state), limit, cursor, descending=False
+        )
+    return Page([_row(stream.table) for stream in page.rows if stream.table], page.next)
+
+
+def table_state(database: Database, table: str) -> TableState | None:
+    with database.reading() as connection:
+        stream = load_streams(connection, [table])[table]
+        if (state := stream.table) is None:
+            return None
+        hand = state.hand
+        seqs = (hand.first_seq, stream.seq) if hand else state.last_hand_seqs
+        entries = entries_between(connection, table, *seqs) if seqs else []
+    return TableState(
+        seq=stream.seq,
+        table=_row(state),
+        settings=state.settings,
+        seats=[_seat(player, state.seats[player], hand) for player in _in_seat_order(state)],
+        hand=HandInPlay(hand.number, hand.button, hand.board, hand.pot, hand.turn) if hand else None,
+        last_hand=state.last_hand,
+        entries=entries,
+    )
+
+
+def _in_seat_order(table: Table) -> list[str]:
+    return sorted(table.seats, key=lambda player: table.seats[player].number)
+
+
+def _row(table: Table) -> TableRow:
+    return TableRow(
+        table=table.id,
+        status=table.status,
+        play=table.play,
+        currency=table.currency or None,
+        tournament=table.settings.tournament,
+        game=table.game,
+        seats=table.settings.seats,
+        players=_in_seat_order(table),
+        hands=table.hands,
+        average_pot=table.pots // table.hands if table.hands else None,
+        labels=table.settings.labels,
+        opened_at=table.opened_at,
+    )
+
+
+def _seat(player: str, seat: Seat, hand: Hand | None) -> SeatRow:
+    part = hand.parts.get(player) if hand else None
+    chips = seat.chips - (part.put_in if part else 0)
+    return SeatRow(
+        seat=seat.number,
+        player=player,
+        chips=chips,
+        sitting_out=seat.sitting_out,
+        leaving=seat.leaving,
+        dealt_in=part is not None,
+        folded=part is not None and part.folded,
+        all_in=part is not None and not part.folded and chips == 0,
+        bet=part.bet if part else 0,
+        cards=hand.shown.get(player) if hand else None,
+    )

@@ -1,0 +1,186 @@
+"""Tournaments, each with its level, clock, prizes and standings."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import and_, case, exists, func, literal, null, select, type_coerce, union_all
+
+from croupier.decider.time import Timestamp
+from croupier.engine import Game
+from croupier.tournament.events import TournamentOpened
+from croupier.tournament.payouts import prizes
+from croupier.tournament.terms import Prize
+from croupier.views.folds.stream import read_stream
+from croupier.views.folds.tournament import Tournament
+from croupier.views.queries.paging import DEFAULT_LIMIT, Page, read_page
+from croupier.views.store import schema
+from croupier.views.store.columns import Whole
+from croupier.views.store.database import Database
+from croupier.views.store.streams import has_label, load_streams
+from croupier.views.terms import TournamentStatus
+
+
+@dataclass(frozen=True)
+class TournamentRow:
+    tournament: str
+    status: TournamentStatus
+    paused: bool
+    on_break: bool
+    hand_for_hand: bool
+    entries_open: bool
+    currency: str
+    buy_in: int
+    fee: int
+    bounty: int
+    entrants: int
+    players_left: int
+    average_stack: int | None
+    prize_pool: int
+    level: int | None
+    game: Game | None
+    clock_until: Timestamp | None
+    """When the level or the break ends, while the clock runs."""
+    clock_seconds_left: float | None
+    """What remains of it, while the clock is stopped."""
+    labels: tuple[str, ...]
+    opened_at: Timestamp
+    starts_at: Timestamp | None
+    started_at: Timestamp | None
+    ended_at: Timestamp | None
+
+
+@dataclass(frozen=True)
+class TournamentState:
+    seq: int
+    tournament: TournamentRow
+    settings: TournamentOpened
+    prizes: tuple[Prize, ...]
+    """Provisional while entries are open."""
+
+
+class EntryStatus(StrEnum):
+    PLAYING = "playing"
+    OUT = "out"
+    """Eliminated or refunded, and with no place, or none yet."""
+    PLACED = "placed"
+
+
+@dataclass(frozen=True)
+class Standing:
+    player: str
+    entry: int
+    status: EntryStatus
+    place: int | None
+    """Final once placed. While playing, by chips."""
+    chips: int
+    """As the last hand ended."""
+    table: str | None
+    seat: int | None
+    bounty: int
+    """What is on their head."""
+    prize: int | None
+    bounties: int | None
+    """What the entry was paid in bounties, once it is placed."""
+    points: float | None
+
+
+def tournaments(
+    database: Database,
+    *,
+    status: TournamentStatus | None = None,
+    label: str | None = None,
+    limit: int = DEFAULT_LIMIT,
+    cursor: str | None = None,
+) -> Page[TournamentRow]:
+    """The latest to open first."""
+    c = schema.streams.c
+    query = select(c.state).where(c.listing == "tournament")
+    if status is not None:
+        query = query.where(c.status == status)
+    if label is not None:
+        query = query.where(has_label(c.labels, label))
+    with database.reading() as connection:
+        key = [c.opened_at, c.stream]
+        page = read_page(connection, query, key, lambda row: read_stream(row.state), limit, cursor)
+    return Page([_row(stream.tournament) for stream in page.rows if stream.tournament], page.next)
+
+
+def tournament_state(database: Database, tournament: str) -> TournamentState | None:
+    with database.reading() as connection:
+        stream = load_streams(connection, [tournament])[tournament]
+    if (state := stream.tournament) is None:
+        return None
+    paid = state.prizes
+    if paid is None:
+        paid = tuple(prizes(state.settings, state.entrants, state.prize_pool)) if state.entrants else ()
+    return TournamentState(stream.seq, _row(state), state.settings, paid)
+
+
+def standings(
+    database: Database, tournament: str, *, limit: int = DEFAULT_LIMIT, cursor: str | None = None
+) -> Page[Standing]:
+    """Those playing by chips, then those out by how long they lasted, then those placed."""
+    c, p = schema.entrants.c, schema.placings.c
+    is_placed = exists().where(and_(p.tournament == c.tournament, p.entry == c.entry))
+    unplaced = select(
+        type_coerce(case((c.went_out == 0, 0), else_=1), Whole()).label("status"),
+        type_coerce(case((c.went_out == 0, -c.chips), else_=-c.went_out), Whole()).label("standing"),
+        *(c.entry, c.player, c.chips, c.at_table, c.seat, c.bounty),
+        func.rank().over(partition_by=c.went_out, order_by=c.chips.desc()).label("place"),
+        *(null().label(name) for name in ("prize", "bounties", "point_hundredths")),
+    ).where(c.tournament == tournament, c.entry > 0, ~is_placed)
+    placed = select(
+        *(literal(2), p.place, p.entry, p.player, literal(0), null(), null(), literal(0)),
+        *(p.place, p.prize, p.bounties, p.point_hundredths),
+    ).where(p.tournament == tournament)
+    rows = union_all(unplaced, placed).subquery()
+    key = [rows.c.status, rows.c.standing, rows.c.entry]
+    with database.reading() as connection:
+        return read_page(connection, select(rows), key, _standing, limit, cursor, descending=False)
+
+
+def _standing(row: Any) -> Standing:
+    standing = Standing(
+        player=row.player,
+        entry=row.entry,
+        status=list(EntryStatus)[row.status],
+        place=row.place,
+        chips=row.chips,
+        table=row.at_table or None,
+        seat=row.seat or None,
+        bounty=row.bounty,
+        prize=row.prize,
+        bounties=row.bounties,
+        points=None if row.point_hundredths is None else row.point_hundredths / 100,
+    )
+    return replace(standing, place=None, bounty=0) if standing.status is EntryStatus.OUT else standing
+
+
+def _row(state: Tournament) -> TournamentRow:
+    settings = state.settings
+    return TournamentRow(
+        tournament=state.id,
+        status=state.status,
+        paused=state.paused,
+        on_break=state.on_break,
+        hand_for_hand=state.hand_for_hand,
+        entries_open=state.prizes is None and state.ended_at is None,
+        currency=settings.currency,
+        buy_in=settings.buy_in,
+        fee=settings.fee,
+        bounty=settings.bounty,
+        entrants=state.entrants,
+        players_left=state.players_left,
+        average_stack=state.chips // state.players_left if state.players_left else None,
+        prize_pool=state.prize_pool,
+        level=state.level,
+        game=state.game,
+        clock_until=state.clock_until,
+        clock_seconds_left=state.clock_seconds_left,
+        labels=settings.labels,
+        opened_at=state.opened_at,
+        starts_at=settings.starts_at,
+        started_at=state.started_at,
+        ended_at=state.ended_at,
+    )

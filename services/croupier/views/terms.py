@@ -1,0 +1,50 @@
+"""The words that the folds, the tables and the queries share."""
+
+from enum import StrEnum
+
+from croupier.decider.time import MINUTE_MS
+
+QUARTER_MS = 15 * MINUTE_MS
+"""Sums are kept by the quarter hour, because every time zone's day begins on one."""
+
+ANY = ""
+"""Stands for every label, player or kind. No real one is empty."""
+
+MILLIONTHS = 1_000_000
+"""Big blinds are summed as whole millionths, so that the order of adding cannot matter."""
+
+
+class Play(StrEnum):
+    """Kinds of play, whose chips are never summed."""
+
+    CASH = "cash"
+    IMPORTED = "imported"
+    TOURNAMENT = "tournament"
+
+
+class TableStatus(StrEnum):
+    OPEN = "open"
+    PAUSED = "paused"
+    CLOSED = "closed"
+
+
+class TournamentStatus(StrEnum):
+    REGISTERING = "registering"
+    RUNNING = "running"
+    ENDED = "ended"
+    CANCELLED = "cancelled"
+
+
+class AuditKind(StrEnum):
+    """Why an entry may deserve a look. It can be of several kinds, or of none."""
+
+    REFUSAL = "refusal"
+    REPEAT = "repeat"
+    TIMEOUT = "timeout"
+    OPERATOR = "operator"
+    MONEY = "money"
+
+
+def currency_of(play: Play, currency: str) -> str:
+    """Tournament chips are of no currency."""
+    return "" if play is Play.TOURNAMENT else currency.upper()
