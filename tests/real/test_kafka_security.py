@@ -6,12 +6,14 @@ from dataclasses import replace
 import pytest
 from click.testing import CliRunner
 
+from croupier import Client
 from croupier.errors import SettingError, UnavailableError
 from croupier.log.kafka import connection, set_up
 from croupier.log.location import Location, Security
 from croupier.log.records import Topic, Write
 from deploy import acls
 from tests.support.log_contract import values
+from tests.support.playing import opening, start_dealer
 from tests.support.rooms import flags
 from tests.support.services import own_cluster
 
@@ -70,6 +72,19 @@ def test_each_role_reads_and_writes_only_its_own_topics(secured, role, reads, wr
         assert [topic for topic in Topic if allowed(lambda t=topic: write(log, t))] == writes.split()
         assert allowed(lambda: log.lease().close()) == (role == "dealer")
     assert "not verified" not in caplog.text
+
+
+def test_a_hand_is_played_with_each_part_signed_in_as_its_role(secured, processes):
+    start_dealer(processes, secured("dealer"))
+    room = secured("backend")
+    with Client.open(kafka=room.kafka, security=room.security) as client, client.hole_cards("t1") as dealt:
+        fold = {"type": "act", "table": "t1", "player": "ana", "action": "fold"}
+        start = {"type": "start_hand", "table": "t1"}
+        list(client.send_many([*opening("t1", auto_start=False), start, fold, fold | {"player": "bo"}]))
+        assert next(dealt).hand == 1
+    assert '"hand_ended"' in processes.run("tail", "--no-follow", *flags(secured("dashboard"))).stdout
+    spying = processes.run("tail", "--no-follow", "--topic=cards", *flags(secured("dashboard")), status=2)
+    assert (spying.stdout, spying.stderr.count("\n")) == ("", 1)
 
 
 def test_a_user_with_no_role_sees_nothing(secured):

@@ -19,7 +19,6 @@ CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 30
 """How long to wait on the brokers: enough for a new leader, or for a dead dealer's transaction to end."""
 
-internals.tolerate_any_header_name()
 if logging.getLogger("kafka").level == logging.NOTSET:
     # It logs each attempt to reconnect as an error. What matters is raised, and reported once.
     logging.getLogger("kafka").setLevel(logging.CRITICAL)

@@ -1,6 +1,7 @@
 """Every use of kafka-python's private parts, each for something that its public ones lack.
 
-Read this against the library's source before changing its version.
+Importing it mends two faults of the library, for the whole process. Read this against the
+library's source before changing its version.
 """
 
 import time
@@ -16,6 +17,7 @@ from kafka.errors import (
     UnsupportedSaslMechanismError,
 )
 from kafka.net.compat import KafkaNetClient
+from kafka.net.transport import KafkaSSLTransport, KafkaTCPTransport
 from kafka.record.default_records import DefaultRecordBatch
 
 SIGN_IN_ERRORS = (SaslAuthenticationFailedError, UnsupportedSaslMechanismError, IllegalSaslStateError)
@@ -123,7 +125,7 @@ class _LenientBytes(bytearray):
         return super().decode(encoding, errors)
 
 
-def tolerate_any_header_name() -> None:
+def _tolerate_any_header_name() -> None:
     """A broker accepts a header whose name is not UTF-8, and the library could never read past it."""
     strict = DefaultRecordBatch._read_msg
 
@@ -135,3 +137,19 @@ def tolerate_any_header_name() -> None:
             return strict(batch)
 
     DefaultRecordBatch._read_msg = read_record
+
+
+def _hear_last_words(transport: Any) -> None:
+    """The library drops bytes that arrive with a hang-up, and they say why a password was refused."""
+    receive = transport._sock_recv
+
+    def receive_data_first(self: Any) -> tuple[bytes, Exception | None]:
+        data, error = receive(self)
+        return data, None if data else error
+
+    transport._sock_recv = receive_data_first
+
+
+_tolerate_any_header_name()
+_hear_last_words(KafkaTCPTransport)
+_hear_last_words(KafkaSSLTransport)
