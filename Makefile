@@ -4,7 +4,7 @@ PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: help demo test lint kafka
+.PHONY: help schemas demo test lint kafka
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -23,6 +23,9 @@ lint: .venv/tests-installed ## Run just ruff, mypy and import-linter
 
 kafka: .venv/runtime-installed ## Run a local broker on 127.0.0.1:9092 (needs Java 17 and Maven)
 	@$(BIN)/python -m deploy.local_kafka
+
+schemas: .venv/runtime-installed ## Generate schemas/ from the models
+	$(BIN)/python -m croupier.contract schemas
 
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "Croupier needs Python 3.11 or later: name one with PYTHON=" >&2; exit 2; }

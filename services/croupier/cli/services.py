@@ -74,6 +74,13 @@ def stop_on_signals(stop: threading.Event) -> None:
         signal.signal(number, handle)
 
 
+def stop_after(seconds: float | None, stop: threading.Event) -> None:
+    if seconds:
+        timer = threading.Timer(seconds, stop.set)
+        timer.daemon = True
+        timer.start()
+
+
 def _run(name: str, settings: Settings, health: Health) -> None:
     start_logging(name, settings.log_format, settings.log_level)
     stop_on_signals(health.stop)

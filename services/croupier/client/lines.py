@@ -1,6 +1,5 @@
 """Sends JSON Lines as they come, and hands back the answers in the same order."""
 
-import codecs
 import io
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -12,24 +11,23 @@ from queue import Queue
 from croupier.client.exchange import MAX_BATCH, Exchange
 from croupier.client.letters import Letter, UnsendableError, letter_for
 from croupier.contract.commands import MAX_COMMAND_BYTES
+from croupier.contract.lines import numbered_lines
 from croupier.log.interface import Log
 
 MAX_UNANSWERED = 20_000
-_BLANK = b" \t\r\n\x1a"
 
 Sent = tuple[Letter, Future[bytes]]
 
 
 def letters_in(source: io.BufferedReader, name: str, complain: Callable[[str], None]) -> Iterator[Letter]:
     """A line that cannot be sent is complained of, and the next is read."""
-    for number, line in enumerate(_lines(source), start=1):
-        if line := line.strip().removeprefix(codecs.BOM_UTF8).strip(_BLANK):
-            try:
-                if len(line) > MAX_COMMAND_BYTES:
-                    raise UnsendableError(f"a command has at most {MAX_COMMAND_BYTES} bytes")
-                yield letter_for(line)
-            except UnsendableError as error:
-                complain(f"{name}, line {number}, was not sent: {error}")
+    for number, line in numbered_lines(source):
+        try:
+            if len(line) > MAX_COMMAND_BYTES:
+                raise UnsendableError(f"a command has at most {MAX_COMMAND_BYTES} bytes")
+            yield letter_for(line)
+        except UnsendableError as error:
+            complain(f"{name}, line {number}, was not sent: {error}")
 
 
 def publish(log: Log, letters: Iterator[Letter]) -> None:
@@ -56,15 +54,3 @@ def answers(log: Log, letters: Iterable[Letter], timeout_seconds: float) -> Gene
             if isinstance(item, Exception):
                 raise item
             yield exchange.wait(*item, timeout_seconds)
-
-
-def _lines(source: io.BufferedReader) -> Iterator[bytes]:
-    """From UTF-8 or UTF-16, with any line endings. Too long a line is cut, but stays too long."""
-    is_utf16 = source.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    text = io.TextIOWrapper(source, *(("utf-16", "replace") if is_utf16 else ("utf-8", "surrogateescape")))
-    limit = 2 * MAX_COMMAND_BYTES
-    while line := text.readline(limit):
-        rest = line
-        while len(rest) == limit and not rest.endswith("\n"):
-            rest = text.readline(limit)
-        yield line.encode(errors="surrogateescape")

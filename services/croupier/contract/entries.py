@@ -56,10 +56,14 @@ class Entry:
         return self.first(CommandRejected)
 
     @property
+    def repeated(self) -> CommandRepeated | None:
+        """If the command was answered before, where that first answer is."""
+        return self.first(CommandRepeated)
+
+    @property
     def accepted(self) -> bool:
         """Whether the command took effect, now or when it was first sent."""
-        repeated = self.first(CommandRepeated)
-        return repeated.accepted if repeated else self.refusal is None
+        return self.repeated.accepted if self.repeated else self.refusal is None
 
     def first(self, kind: type[E]) -> E | None:
         for event in self.events:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 
 class Code(StrEnum):
+    """Why a command is refused."""
+
     # Any command
     INVALID_COMMAND = "invalid_command"
     UNKNOWN_COMMAND = "unknown_command"

@@ -275,8 +275,10 @@ class TimeBankUsed(Event):
 
 
 @frozen
-class OperatorsEvent(Event):
-    type: str
+class TablePaused(Event):
+    """Play and the clock stop."""
+
+    type: Literal["table_paused"] = "table_paused"
     by: str
     """The operator."""
     reason: str
@@ -284,33 +286,38 @@ class OperatorsEvent(Event):
 
 
 @frozen
-class TablePaused(OperatorsEvent):
-    """Play and the clock stop."""
-
-    type: Literal["table_paused"] = "table_paused"
-
-
-@frozen
-class TableResumed(OperatorsEvent):
+class TableResumed(Event):
     """Play goes on."""
 
     type: Literal["table_resumed"] = "table_resumed"
+    by: str
+    """The operator."""
+    reason: str
+    """The reason that they gave."""
 
 
 @frozen
-class HandVoided(OperatorsEvent):
+class HandVoided(Event):
     """The hand does not count. `bet_returned` gives everything back, and `hand_ended` follows."""
 
     type: Literal["hand_voided"] = "hand_voided"
+    by: str
+    """The operator."""
+    reason: str
+    """The reason that they gave."""
     hand: int
     """The hand's number."""
 
 
 @frozen
-class TableClosing(OperatorsEvent):
+class TableClosing(Event):
     """The table will close as soon as no hand is in play."""
 
     type: Literal["table_closing"] = "table_closing"
+    by: str
+    """The operator."""
+    reason: str
+    """The reason that they gave."""
     cause: str | None
     """The `id` of the command that asked for it."""
 

@@ -34,8 +34,8 @@ SERVICES = ("dealer", "projector", "api")
 def command(names: tuple[str, ...], **settings: Any) -> None:
     """Run the services: all three by default.
 
-    On the embedded log the first run makes the room's folder and its keys. On Kafka, run `croupier topics` and
-    `croupier keys` first. SIGTERM hands the partitions over at once.
+    On the embedded log the first run makes the room's folder and its keys. On Kafka, run `croupier topics`
+    and `croupier keys` first. SIGTERM hands the partitions over at once.
 
     \b
     Examples:

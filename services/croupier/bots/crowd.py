@@ -1,0 +1,158 @@
+"""All the bots of one plan. They hear entries and answer with commands, and do no I/O themselves."""
+
+import zlib
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import count
+from random import Random
+
+from pydantic_core import to_json
+
+from croupier.bots.plan import BUY_IN, Fields, Plan
+from croupier.bots.strategy import choose
+from croupier.client.letters import Letter
+from croupier.contract.entries import Entry
+from croupier.contract.events import CommandRejected
+from croupier.contract.records import HoleCards
+from croupier.decider.commands import TOURNAMENT_TABLE_MARK
+from croupier.decider.refusals import Code
+from croupier.engine.events import HandEnded, HandStarted, PlayerActed, StreetDealt, TurnStarted
+from croupier.errors import SettingError
+from croupier.table.events import DeadlineMoved, DeadlineReason, PlayerSatOut, TableClosed
+from croupier.tournament import events as tournament
+
+_OPERATOR = {"by": "bots", "reason": "the bots have finished"}
+
+
+@dataclass(slots=True)
+class _View:
+    """What the bots at one table can see."""
+
+    holes: dict[str, str] = field(default_factory=dict)
+    board: str = ""
+    turn: TurnStarted | None = None
+
+
+class Crowd:
+    def __init__(self, plan: Plan, random: Random) -> None:
+        self._plan = plan
+        self._random = random
+        self._ids = count(1)
+        self._id_prefix = f"bot-{random.getrandbits(32):08x}"
+        self._views: dict[str, _View] = {}
+        self._bots: set[str] = set()
+        self._re_entering = True
+        self._leaving = False
+        self.open: set[str] = set()
+        """The plan's cash tables and tournament that are not over yet."""
+        self.counts: Counter[str] = Counter()
+        """Of `hands`, `actions` and `entries` heard."""
+        self.refusals: Counter[str] = Counter()
+
+    def begin(self) -> list[Letter]:
+        commands = list(self._plan.commands())
+        letters = [self._letter(command) for command in commands]
+        self._bots = {command["player"] for command in commands if "player" in command}
+        self.open = {letter.stream for letter in letters}
+        return letters
+
+    def finish(self) -> list[Letter]:
+        """Close the tables after their hands in play, and cancel the tournament."""
+        self._leaving = True
+        return [self._letter(self._close(stream)) for stream in sorted(self.open)]
+
+    def plays(self, stream: str) -> bool:
+        return stream in self.open or stream.partition(TOURNAMENT_TABLE_MARK)[0] == self._plan.tournament_id
+
+    def see(self, dealt: HoleCards) -> None:
+        if dealt.player in self._bots and self.plays(dealt.table):
+            self._views.setdefault(dealt.table, _View()).holes[dealt.player] = dealt.cards
+
+    def hear(self, entry: Entry) -> list[Letter]:
+        if not self.plays(entry.stream):
+            return []
+        self.counts["entries"] += 1
+        commands = (
+            self._at_tournament(entry) if entry.stream == self._plan.tournament_id else self._at_table(entry)
+        )
+        return [self._letter(command) for command in commands]
+
+    def _at_table(self, entry: Entry) -> list[Fields]:
+        table, view = {"table": entry.stream}, self._views.setdefault(entry.stream, _View())
+        is_cash = entry.stream in self.open and not self._leaving
+        commands: list[Fields] = []
+        must_act = False
+        for event in entry.events:
+            match event:
+                case TurnStarted():
+                    view.turn, must_act = event, True
+                case PlayerActed():
+                    view.turn = None
+                    self.counts["actions"] += 1
+                case StreetDealt():
+                    view.board = event.board
+                case HandStarted():
+                    view.board = ""
+                    if is_cash and event.hand == self._plan.hands:
+                        commands.append(self._close(entry.stream))
+                case HandEnded():
+                    view.turn = None
+                    self.counts["hands"] += 1
+                    if is_cash and event.hand != self._plan.hands:
+                        busted = [p for p, chips in event.stacks.items() if not chips and p in self._bots]
+                        commands += [
+                            {"type": "top_up", **table, "player": p, "chips": BUY_IN} for p in busted
+                        ]
+                case DeadlineMoved(reason=DeadlineReason.RESUMED):
+                    must_act = True
+                case PlayerSatOut(timed_out=True) if event.player in self._bots:
+                    commands.append({"type": "sit_in", **table, "player": event.player, "post_blind": True})
+                case TableClosed():
+                    self.open.discard(entry.stream)
+                    del self._views[entry.stream]
+                case CommandRejected():
+                    self._refused(entry, event)
+        if must_act and (turn := view.turn) and turn.player in self._bots:
+            boldness = zlib.crc32(turn.player.encode()) / 2**32
+            action, to = choose(turn, view.holes.get(turn.player, ""), view.board, boldness, self._random)
+            commands.append(
+                {"type": "act", **table, "player": turn.player, "action": action, "to": to, "turn": turn.turn}
+            )
+        return commands
+
+    def _at_tournament(self, entry: Entry) -> list[Fields]:
+        busted = []
+        for event in entry.events:
+            match event:
+                case tournament.TournamentOpened():
+                    self._re_entering = event.re_entries > 0
+                case tournament.PlayerEliminated() if (
+                    event.player in self._bots and self._random.random() < 0.5
+                ):
+                    busted.append(event.player)
+                case tournament.EntriesClosed():
+                    self._re_entering = False
+                case tournament.TournamentEnded() | tournament.TournamentCancelled():
+                    self.open.discard(entry.stream)
+                case CommandRejected():
+                    self._refused(entry, event)
+        if not self._re_entering:
+            return []
+        return [{"type": "register", "tournament": entry.stream, "player": player} for player in busted]
+
+    def _refused(self, entry: Entry, refusal: CommandRejected) -> None:
+        if not (entry.command or "").startswith(self._id_prefix):
+            return
+        self.refusals[refusal.code] += 1
+        if refusal.code in (Code.ID_TAKEN, Code.INVALID_COMMAND):
+            raise SettingError(f"the bots cannot play {entry.stream}: {refusal.message}")
+
+    def _close(self, stream: str) -> Fields:
+        if stream == self._plan.tournament_id:
+            return {"type": "cancel_tournament", "tournament": stream, **_OPERATOR}
+        return {"type": "close_table", "table": stream, **_OPERATOR}
+
+    def _letter(self, command: Fields) -> Letter:
+        command_id = f"{self._id_prefix}-{next(self._ids)}"
+        stream = command.get("table") or command["tournament"]
+        return Letter(stream, command_id, to_json({"id": command_id, **command}))

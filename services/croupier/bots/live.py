@@ -1,0 +1,94 @@
+"""Bots on a real log, in real time."""
+
+import heapq
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from itertools import count
+from random import Random
+
+from croupier.bots.crowd import Crowd
+from croupier.client.letters import Letter
+from croupier.contract.entries import Entry, read_entry
+from croupier.contract.records import read_hole_cards
+from croupier.errors import UnavailableError
+from croupier.log.interface import Follower, Log
+from croupier.log.records import Topic
+
+logger = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.05
+_RETRY_SECONDS = 0.5
+_FAREWELL_SECONDS = 20
+
+
+def play(
+    log: Log,
+    crowd: Crowd,
+    stop: threading.Event,
+    *,
+    think_seconds: float = 0,
+    patience_seconds: float = 120,
+    watch: Callable[[Entry], None] | None = None,
+) -> None:
+    """Play until the plan is done. Once `stop` is set, the bots hurry to close what they opened."""
+    events, cards = (log.follow(topic, log.ends(topic)) for topic in (Topic.EVENTS, Topic.CARDS))
+    outbox, leaving = _Outbox(log), False
+    outbox.add(crowd.begin(), 0)
+    heard = time.monotonic()
+    with closing(events), closing(cards):
+        while crowd.open:
+            if stop.is_set() and not leaving:
+                leaving, think_seconds, patience_seconds = True, 0, min(patience_seconds, _FAREWELL_SECONDS)
+                outbox.add(crowd.finish(), 0)
+            try:
+                outbox.send(hurry=leaving)
+                entries = _listen(events, cards, crowd)
+            except UnavailableError as error:
+                logger.warning("%s; trying again", error)
+                time.sleep(_RETRY_SECONDS)
+                entries = []
+            for entry in entries:
+                outbox.add(crowd.hear(entry), think_seconds)
+                if watch:
+                    watch(entry)
+            if entries:
+                heard = time.monotonic()
+            elif time.monotonic() - heard > patience_seconds:
+                raise UnavailableError(
+                    f"the bots heard nothing for {patience_seconds:g} s. Is a dealer running?"
+                )
+
+
+def _listen(events: Follower, cards: Follower, crowd: Crowd) -> list[Entry]:
+    records = events.poll(_POLL_SECONDS)
+    # A bot can play without its cards, but not without the entries that have just been read.
+    with suppress(UnavailableError):
+        for record in cards.poll(0):
+            crowd.see(read_hole_cards(record.value))
+    return [read_entry(record.value) for record in records if crowd.plays((record.key or b"").decode())]
+
+
+class _Outbox:
+    """Commands wait here while their bots think, and until a write succeeds. A second write does no harm."""
+
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._thinking: list[tuple[float, int, Letter]] = []
+        self._ready: list[Letter] = []
+        self._order = count()
+        self._random = Random()
+
+    def add(self, letters: Iterable[Letter], think_seconds: float) -> None:
+        due = time.monotonic() + think_seconds * self._random.uniform(0.5, 1.5)
+        for letter in letters:
+            heapq.heappush(self._thinking, (due, next(self._order), letter))
+
+    def send(self, *, hurry: bool) -> None:
+        while self._thinking and (hurry or self._thinking[0][0] <= time.monotonic()):
+            self._ready.append(heapq.heappop(self._thinking)[2])
+        if self._ready:
+            self._log.append([letter.write(self._log) for letter in self._ready])
+            self._ready.clear()

@@ -1,0 +1,84 @@
+"""What bots are to play, as the commands that set it up."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+Fields = dict[str, Any]
+"""A command without its `id`."""
+
+BUY_IN = 2_000
+
+_NAMES = "ada bo cyd dov eli fay gus hal ivy jo kit lev mae ned oz pia quin rex sol tam uma vic wes xan zoe"
+
+_GAMES: tuple[Fields, ...] = (
+    {"structure": "no_limit", "small_blind": 10, "big_blind": 20},
+    {"structure": "pot_limit", "small_blind": 10, "big_blind": 20},
+    {"structure": "no_limit", "small_blind": 10, "big_blind": 20, "ante": 2},
+    {"structure": "fixed_limit", "small_blind": 20, "big_blind": 40, "hi_lo": True},
+)
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str = "bots"
+    """What the ids of its tables and its tournament begin with. An id is never used again."""
+    tables: int = 0
+    players: int = 6
+    """At each cash table."""
+    hands: int | None = None
+    """Each cash table closes after this many."""
+    entrants: int = 0
+    """Of the one tournament, if there is to be one."""
+    table: Mapping[str, Any] = field(default_factory=dict)
+    """Fields of `open_table`, in place of the usual ones."""
+    tournament: Mapping[str, Any] = field(default_factory=dict)
+    """Fields of `open_tournament`, in place of the usual ones."""
+
+    @property
+    def tournament_id(self) -> str:
+        return f"{self.name}-cup"
+
+    def commands(self) -> Iterator[Fields]:
+        for number in range(self.tables):
+            yield from self._cash_table(number)
+        if self.entrants:
+            yield from self._tournament()
+
+    def _cash_table(self, number: int) -> Iterator[Fields]:
+        table = f"{self.name}-{number + 1}"
+        usual = {
+            "seats": self.players,
+            "game": _GAMES[number % len(_GAMES)],
+            "pause_seconds": 0,
+            "rake": {"percent": 2.5, "cap": 30},
+        }
+        yield {"type": "open_table", "table": table, **usual, **self.table}
+        for place in range(self.players):
+            player = _bot(number * self.players + place)
+            yield {"type": "sit_down", "table": table, "player": player, "chips": BUY_IN - 100 * place}
+
+    def _tournament(self) -> Iterator[Fields]:
+        tournament = {"tournament": self.tournament_id}
+        blinds = (50, 100, 200, 400, 800, 1_600)
+        usual = {
+            "chips": 3_000,
+            "levels": [{"small_blind": b // 2, "big_blind": b, "ante": b // 10, "hands": 6} for b in blinds],
+            "buy_in": 1_000,
+            "fee": 100,
+            "bounty": 500,
+            "progressive": True,
+            "late_registration_levels": 2,
+            "re_entries": 1,
+            "pause_seconds": 0,
+        }
+        yield {"type": "open_tournament", **tournament, **usual, **self.tournament}
+        for number in range(self.entrants):
+            yield {"type": "register", **tournament, "player": _bot(number)}
+        yield {"type": "start_tournament", **tournament}
+
+
+def _bot(number: int) -> str:
+    names = _NAMES.split()
+    lap, place = divmod(number, len(names))
+    return f"{names[place]}-bot{lap or ''}"

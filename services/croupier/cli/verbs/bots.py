@@ -1,0 +1,72 @@
+"""`croupier bots`."""
+
+import click
+
+from croupier.cli.log_options import log_options
+from croupier.cli.options import option
+from croupier.log.location import Location
+
+_USUAL_SECONDS = 60
+
+
+@click.command("bots")
+@log_options
+@option(
+    "--tables", type=click.IntRange(0, 100_000), show_default="4, or 0 with --entrants", help="Cash tables."
+)
+@option("--players", type=click.IntRange(2, 10), default=6, help="Bots at each cash table.")
+@option("--hands", type=click.IntRange(1), help="Close each cash table after this many hands.")
+@option("--entrants", type=click.IntRange(2, 1_000_000), help="Also play a tournament of this many bots.")
+@option(
+    "--seconds",
+    type=click.FloatRange(0, 1_000_000),
+    show_default=f"{_USUAL_SECONDS}, if the tables would never close",
+    help="Close everything after this long. 0 plays until interrupted.",
+)
+@option("--think-seconds", type=click.FloatRange(0, 20), default=0, help="A bot's average time for a turn.")
+@option("--name", show_default="a new one", help="What the ids of the tables and the tournament begin with.")
+@option("--seed", type=int, help="Seeds the bots' choices. The cards stay the dealer's secret.")
+def command(
+    location: Location,
+    tables: int | None,
+    players: int,
+    hands: int | None,
+    entrants: int | None,
+    seconds: float | None,
+    think_seconds: float,
+    name: str | None,
+    seed: int | None,
+) -> None:
+    """Put load on a room with bots.
+
+    They open their own tables, play for PLAY money, and close what they opened. A dealer must be running.
+
+    \b
+    Examples:
+      croupier bots --tables 4 --hands 50
+      croupier bots --kafka localhost:9092 --entrants 1000
+    """
+    import secrets
+    import threading
+    import time
+    from contextlib import closing
+    from random import Random
+
+    from croupier.bots.crowd import Crowd
+    from croupier.bots.live import play
+    from croupier.bots.plan import Plan
+    from croupier.cli.services import stop_after, stop_on_signals
+
+    tables = (0 if entrants else 4) if tables is None else tables
+    plan = Plan(name or f"bots-{secrets.token_hex(3)}", tables, players, hands, entrants or 0)
+    crowd, stop, began = Crowd(plan, Random(seed)), threading.Event(), time.monotonic()
+    stop_on_signals(stop)
+    stop_after(_USUAL_SECONDS if seconds is None and tables and not hands else seconds, stop)
+    with closing(location.open()) as log:
+        play(log, crowd, stop, think_seconds=think_seconds)
+    took, counts = time.monotonic() - began, crowd.counts
+    refused = ", ".join(f"{count} {code}" for code, count in crowd.refusals.most_common()) or "none"
+    click.echo(
+        f"{plan.name}: {counts['hands']} hands and {counts['actions']} actions in {took:.1f} s "
+        f"({counts['actions'] / took:.0f} actions a second); refusals: {refused}"
+    )

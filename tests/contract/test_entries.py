@@ -1,0 +1,36 @@
+import json
+from hashlib import sha256
+
+import pytest
+
+from croupier.contract.entries import UnreadableEntryError, read_entry
+from tests.support.tables import TableUnderTest
+
+
+def test_an_entry_is_chained_to_the_exact_bytes_before_it():
+    first, second = TableUnderTest(1).room.records
+    assert list(json.loads(second))[:6] == ["v", "stream", "seq", "at", "prev", "command"]
+    assert (json.loads(first)["prev"], json.loads(second)["prev"]) == (None, sha256(first).hexdigest())
+    assert json.loads(first)["at"] == "2026-01-01T00:00:00.000Z"
+
+
+def test_only_entries_that_end_a_hand_move_money_or_close_are_signed():
+    table = TableUnderTest(1, 2)
+    table.deal()
+    table.play("call", "fold")
+    assert [entry.sig is not None for entry in table.room.entries] == [False, True, True, False, False, True]
+
+
+def test_a_reader_ignores_unknown_events_and_fields_but_the_dealer_does_not():
+    entry = json.loads(TableUnderTest(1).room.records[1])
+    entry["events"][0]["colour"] = "red"
+    later = json.dumps(entry | {"mood": 1, "events": [{"type": "tea_served"}, *entry["events"]]}).encode()
+    assert [event.type for event in read_entry(later).events] == ["player_seated", "money_moved"]
+    with pytest.raises(UnreadableEntryError):
+        read_entry(later, every_event=True)
+
+
+def test_a_known_event_that_is_damaged_is_never_passed_over():
+    record = TableUnderTest(1).room.records[1].replace(b'"amount":1000', b'"amount":"lots"')
+    with pytest.raises(UnreadableEntryError, match="amount"):
+        read_entry(record)

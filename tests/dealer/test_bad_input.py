@@ -1,0 +1,73 @@
+import base64
+import json
+
+import pytest
+
+from croupier.dealer.signals import PROOF_HEADER
+from croupier.engine.events import PlayerActed, TurnStarted
+from croupier.log.records import MAX_RECORD_BYTES, Topic
+from croupier.table import turns
+from tests.support.restarts import Rig
+
+
+def test_a_dead_letter_keeps_every_byte_and_the_next_command_is_served():
+    rig, garbage = Rig(partitions=1), bytes(range(256)) * 4_000
+    rig.publish(garbage, partition=0)
+    rig.open()
+    records = rig.read(Topic.DEAD_LETTERS)
+    letters = [json.loads(record.value) for record in records]
+    assert b"".join(base64.b64decode(letter["base64"]) for letter in letters) == garbage
+    assert [(letter["offset"], letter["part"], letter["parts"]) for letter in letters] == [
+        (0, 1, 2),
+        (0, 2, 2),
+    ]
+    assert max(len(record.value) for record in records) < MAX_RECORD_BYTES
+    assert rig.all(TurnStarted)
+
+
+@pytest.mark.parametrize("headers", [(), [(PROOF_HEADER, b"\xff")], [(PROOF_HEADER, b"")]])
+def test_a_backend_cannot_forge_a_timeout(headers):
+    rig = Rig(partitions=1)
+    rig.open()
+    tick = {"stream": "t1", "signal": {"type": "tick", "due": rig.all(TurnStarted)[0].deadline}}
+    rig.publish(tick, partition=0, headers=headers)
+    rig.settle()
+    assert (rig.all(PlayerActed), len(rig.read(Topic.DEAD_LETTERS))) == ([], 1)
+
+
+@pytest.fixture
+def broken_after_acting(monkeypatch):
+    """Table t1's code raises half-way through a decision, with a card in the exception's text."""
+    play_on = turns.play_on
+
+    def fail(step, hand):
+        if step.stream == "t1" and hand.turn is None and hand.turns:
+            raise KeyError("AsKd")
+        play_on(step, hand)
+
+    monkeypatch.setattr(turns, "play_on", fail)
+    return monkeypatch
+
+
+def test_a_command_that_makes_our_code_raise_is_refused_and_changes_nothing(broken_after_acting, caplog):
+    rig = Rig(partitions=1)
+    rig.open("t1")
+    rig.open("t2")
+    rig.send(rig.act("ana", "all_in"), rig.act("ana", "call", "t2"))
+    assert [entry.refusal and entry.refusal.code for entry in rig.entries[-2:]] == ["internal_error", None]
+    assert "KeyError" in caplog.text
+    assert "AsKd" not in caplog.text
+
+    broken_after_acting.undo()
+    live = rig.streams["t1"]
+    rig.restart()
+    assert rig.streams["t1"] == live
+    rig.send(rig.act("ana", "call"))
+    assert rig.entries[-1].accepted
+
+
+def test_a_timer_that_makes_our_code_raise_does_not_loop(broken_after_acting):
+    rig = Rig(partitions=1)
+    rig.open(action_seconds=1)
+    rig.run_for(20)
+    assert [entry.refusal.code for entry in rig.entries if entry.refusal] == ["internal_error"]

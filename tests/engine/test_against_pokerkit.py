@@ -1,0 +1,114 @@
+"""A second opinion. PokerKit plays the same hands, and must offer the same turns and pay the same stacks."""
+
+from collections import Counter
+from random import Random
+
+import pokerkit
+
+from croupier.engine import Action, Structure
+from croupier.engine.cards import split
+from croupier.engine.events import PlayerActed, PotDistributed
+from tests.support.random_hands import random_hand, random_move
+
+HANDS = 2_000
+BIG_BLIND = 10
+
+_BY_HAND = (
+    pokerkit.Automation.HOLE_DEALING,
+    pokerkit.Automation.BOARD_DEALING,
+    pokerkit.Automation.CARD_BURNING,
+)
+_AUTOMATIONS = tuple(automation for automation in pokerkit.Automation if automation not in _BY_HAND)
+
+
+class PotLimitHoldem(pokerkit.NoLimitTexasHoldem):
+    betting_structure = pokerkit.BettingStructure.POT_LIMIT
+
+
+class KnownDifferenceError(Exception):
+    """The hand has come to one of the cases in which PokerKit departs from our rules."""
+
+
+def their_hand(ours):
+    game, players = ours.hand.started.game, ours.hand.players
+    if game.structure is Structure.FIXED_LIMIT:
+        variant = pokerkit.FixedLimitTexasHoldem(_AUTOMATIONS, True, game.ante, (5, 10), 10, 20)
+    else:
+        kind = pokerkit.NoLimitTexasHoldem if game.structure is Structure.NO_LIMIT else PotLimitHoldem
+        variant = kind(_AUTOMATIONS, True, game.ante, (5, 10), 10)
+    theirs = variant([ours.hand.started.stacks[player.id] for player in players], len(players))
+    for player in players:
+        theirs.deal_hole(ours.cards.hole(player.id))
+    return theirs
+
+
+def deal_streets(theirs, board):
+    while theirs.can_burn_card("??"):
+        theirs.burn_card("??")
+        dealt = len(theirs.board_cards)
+        theirs.deal_board("".join(split(board)[dealt : dealt + (1 if dealt else 3)]))
+
+
+def compare(random):
+    ours = random_hand(random, ante=random.choice((0, 0, 2)))
+    hand, game = ours.hand, ours.hand.started.game
+    limit = game.structure is Structure.FIXED_LIMIT
+    if min(hand.started.stacks[blind] for blind in "AB") <= BIG_BLIND + game.ante:
+        raise KnownDifferenceError("short blind")
+    theirs = their_hand(ours)
+    short_all_in = False
+    while turn := ours.turn:
+        deal_streets(theirs, ours.cards.board)
+        short_all_in = short_all_in and hand.price > 0
+        actor = hand.players[hand.cursor]
+        if theirs.actor_index != hand.cursor and theirs.checking_or_calling_amount == 0:
+            raise KnownDifferenceError("a turn with nothing to decide")
+        assert (theirs.actor_index, theirs.checking_or_calling_amount) == (hand.cursor, turn.call)
+
+        action, to = random_move(random, turn)
+        if action is Action.FOLD and not turn.call:
+            action = Action.CHECK
+        if short_all_in and (limit or actor.acted_on is not None):
+            # Who may raise after a short all-in is where the two differ, so here nobody does.
+            action, to = Action.CALL, None
+        elif not (limit and hand.capped and not hand.board):
+            assert theirs.can_complete_bet_or_raise_to() == (turn.min_to is not None)
+            if turn.min_to is not None:
+                assert theirs.min_completion_betting_or_raising_to_amount == turn.min_to
+                assert theirs.max_completion_betting_or_raising_to_amount == turn.max_to
+
+        price, increment, before = hand.price, hand.increment, len(ours.events)
+        assert ours.act(turn.player, action, to) is None
+        acted = ours.events[before]
+        if acted.action is Action.FOLD:
+            theirs.fold()
+        elif acted.action in (Action.CHECK, Action.CALL):
+            theirs.check_or_call()
+        else:
+            theirs.complete_bet_or_raise_to(acted.to)
+            short_all_in = short_all_in or acted.to - price < increment
+
+    deal_streets(theirs, ours.cards.board)
+    if theirs.status and theirs.checking_or_calling_amount == 0:
+        raise KnownDifferenceError("a turn with nothing to decide")
+    if any(len(set(pot.winners.values())) > 1 for pot in ours.all(PotDistributed)):
+        raise KnownDifferenceError("odd chips")
+    assert not theirs.status
+    assert theirs.stacks == [player.stack for player in hand.players]
+    return ours
+
+
+def test_generated_hands_agree_with_pokerkit():
+    seen, seed = Counter(), 0
+    while seen["agreed"] < HANDS:
+        seed += 1
+        try:
+            ours = compare(Random(seed))
+        except KnownDifferenceError:
+            continue
+        seen["agreed"] += 1
+        seen[ours.hand.started.game.structure] += 1
+        seen["side pots"] += len(ours.pots) > 1
+        seen["all in"] += any(acted.all_in for acted in ours.all(PlayerActed))
+    assert seed < 2 * HANDS, "most hands should be comparable"
+    assert min(seen.values()) > 500, seen

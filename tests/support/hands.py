@@ -1,0 +1,101 @@
+"""One hand on its own, written the way the rules state it."""
+
+from croupier.engine import RULES_VERSION, Action, Game, KnownCards, Play, Structure, forced_bets
+from croupier.engine.cards import DECK, split
+from croupier.engine.events import BetReturned, HandStarted, PotDistributed, TurnStarted
+
+BOARD = "Ks9d7h4c2s"
+
+
+class Scenario(Play):
+    """Players are A, B, C and so on from the small blind, so heads-up A has the button."""
+
+    def __init__(self, game, stacks, *, holes=(), board=BOARD, dead_small_blind=False, extras=(), rake=None):
+        names = "ABCDEFGHIJ"[: len(stacks)]
+        first = 2 if dead_small_blind else 1
+        seats = {name: seat for seat, name in enumerate(names, start=first)}
+        spare = iter(card for card in DECK if card not in split(board + "".join(holes)))
+        holes = [*holes, *(next(spare) + next(spare) for _ in names[len(holes) :])]
+        started = HandStarted(
+            hand=1,
+            button=1 if len(stacks) == 2 and not dead_small_blind else max(seats.values()),
+            small_blind_seat=1,
+            big_blind_seat=2,
+            seats=seats,
+            stacks=dict(zip(names, stacks, strict=True)),
+            game=game,
+            rake=rake,
+            rules=RULES_VERSION,
+        )
+        cards = KnownCards(dict(zip(names, holes, strict=True)), board)
+        super().__init__(started, cards, forced_bets(started, extras))
+
+    @property
+    def turn(self):
+        return self.hand.turn
+
+    @property
+    def offered(self):
+        return {str(action) for action in self.turn.actions}
+
+    @property
+    def stacks(self):
+        return list(self.hand.stacks().values())
+
+    @property
+    def pots(self):
+        return [pot.amount for pot in reversed(self.all(PotDistributed))]
+
+    @property
+    def returned(self):
+        return {event.player: event.amount for event in self.all(BetReturned)}
+
+    @property
+    def turns(self):
+        return "".join(turn.player for turn in self.all(TurnStarted))
+
+    def all(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+    def attempt(self, move):
+        action, *to = move.split()
+        return self.act(self.turn.player, Action(action), int(to[0]) if to else None)
+
+    def play(self, *moves):
+        for move in moves:
+            assert self.attempt(move) is None, move
+        return self
+
+    def check_round(self):
+        """Check or call to the end of this street."""
+        board = self.hand.board
+        while self.turn and self.hand.board == board:
+            self.play("call" if self.turn.call else "check")
+        return self
+
+    def check_down(self):
+        while self.turn:
+            self.check_round()
+        return self
+
+
+def _scenario(structure):
+    def make(blinds, stacks, *, ante=0, big_blind_ante=0, hi_lo=False, cap=4, cap_heads_up=True, **others):
+        game = Game(
+            structure=structure,
+            small_blind=blinds[0],
+            big_blind=blinds[1],
+            ante=ante,
+            big_blind_ante=big_blind_ante,
+            hi_lo=hi_lo,
+            cap=cap,
+            cap_heads_up=cap_heads_up,
+        )
+        return Scenario(game, stacks, **others)
+
+    return make
+
+
+no_limit = _scenario(Structure.NO_LIMIT)
+pot_limit = _scenario(Structure.POT_LIMIT)
+fixed_limit = _scenario(Structure.FIXED_LIMIT)
