@@ -25,6 +25,7 @@ SAVED = {
     "windows-1252": lambda text: text.encode("cp1252"),
     "blank lines": lambda text: text.replace("\n", "\n\n"),
     "indented": lambda text: text.replace("\n", " \n "),
+    "fenced": lambda text: f"```\n{text}```\n",
     "title": lambda text: f"My hands of May\n*********** # 1 **************\n\n{text}",
 }
 

@@ -54,3 +54,11 @@ def test_a_winner_of_two_pots_may_get_the_odd_chip_of_the_first(stacks):
     actions = f"{deal}, p3 cbr 100, p1 cc, p2 cc, d db Ks9d7h, d db 4c, d db 2s"
     found = verdict(phh(actions, (51, 100, 100), finishing_stacks=stacks))
     assert (found.status, found.stacks) == ("match", stacks)
+
+
+def test_both_odd_chips_of_the_main_pot_may_go_to_one_who_also_shares_the_side_pot():
+    deal = "d dh p2 2c3c, d dh p3 2d3d, d dh p4 2h3h"
+    actions = f"{deal}, p3 cbr 37, p4 cbr 111, p1 f, p2 cc, {ROYAL_BOARD}"
+    blinds = {"blinds_or_straddles": [5, 10, 0, 0], "min_bet": 10}
+    found = verdict(phh(actions, (60, 111, 37, 300), finishing_stacks=[55, 114, 38, 301], **blinds))
+    assert (found.status, found.stacks) == ("match", [55, 114, 38, 301])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from croupier.contract.entries import Entry
+from croupier.decider.commands import TOURNAMENT_TABLE_MARK
 from croupier.decider.events import Event
 from croupier.engine.events import HandEvent, HandStarted
 from croupier.errors import CroupierError
@@ -41,6 +42,12 @@ class Selection:
     until: datetime | None = None
     """Hands that began before this time."""
     hand: int | None = None
+
+    def may_take(self, stream: bytes) -> bool:
+        """Whether a stream is worth reading, by its key alone."""
+        name = stream.decode(errors="replace")
+        of_tournament = self.tournament is None or name.startswith(self.tournament + TOURNAMENT_TABLE_MARK)
+        return of_tournament and self.table in (None, name)
 
     def takes(self, table: str, opened: TableOpened, started: HandStarted, at: datetime) -> bool:
         return (

@@ -49,8 +49,9 @@ def line_up(record: HandRecord) -> Lineup:
         player.name: min(most, _deep(record, scale) if player.stack is None else scale.chips(player.stack))
         for player in dealt
     }
-    if sum(stacks.values()) > MAX_CHIPS:
-        raise unsupported(f"the stacks come to more than {MAX_CHIPS:,} chips")
+    forced = scale.chips(max([record.big_blind, *(posting.amount for posting in record.postings)]))
+    if max(forced, sum(stacks.values())) > MAX_CHIPS:
+        raise unsupported(f"the stacks or the stakes come to more than {MAX_CHIPS:,} chips")
     if not all(stacks.values()):
         raise illegal(f"{min(stacks, key=stacks.__getitem__)} is dealt in with no chips")
 

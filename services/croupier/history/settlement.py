@@ -24,13 +24,12 @@ def settle(pots: Sequence[PotDistributed], won: dict[str, int], small_blind: int
     splits: list[dict[str, int]] = []
     for winners, group in groupby(pots, key=lambda pot: pot.high):
         amounts = [pot.amount for pot in group]
-        shares = _shares(winners, sum(amounts), owed, pots[len(rakes) + len(amounts) :])
+        end = len(rakes) + len(amounts)
+        shares = _shares(winners, sum(amounts), owed, pots[end:])
         rake = sum(amounts) - sum(shares.values())
-        if (
-            rake < 0
-            or min(shares.values()) < 0
-            or not _even(list(shares.values()), len(amounts), small_blind)
-        ):
+        # Who of a pot's winners got its odd chips shows only in the total of all that they won.
+        odd_chips = sum(len(pot.high) - 1 for pot in pots[:end] if set(winners) <= set(pot.high))
+        if rake < 0 or min(shares.values()) < 0 or not _even(list(shares.values()), odd_chips, small_blind):
             return None
         for player, share in shares.items():
             owed[player] -= share
@@ -56,10 +55,10 @@ def _shares(
     return {player: shares.get(player, theirs.get(player, 0)) for player in winners}
 
 
-def _even(shares: list[int], pots: int, small_blind: int) -> bool:
+def _even(shares: list[int], odd_chips: int, small_blind: int) -> bool:
     """Odd chips may all go to one winner, and the smallest chip may be a 5, a 25, a 100 and so on."""
     gap = max(shares) - min(shares)
-    if gap <= pots * (len(shares) - 1):
+    if gap <= odd_chips:
         return True
     is_a_chip = str(gap).rstrip("0") in ("1", "5", "25") and gap <= small_blind
     return is_a_chip and not any(share % gap for share in shares)

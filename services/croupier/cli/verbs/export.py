@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from croupier.cli.log_options import log_options
-from croupier.cli.options import keys_option, option
+from croupier.cli.options import archive_option, keys_option, option
 from croupier.errors import CroupierError, SettingError
 from croupier.history.formats import Format
 from croupier.log.location import Location
@@ -24,6 +24,7 @@ def _time(context: click.Context, parameter: click.Parameter, text: str | None) 
 
 @click.command("export")
 @log_options
+@archive_option
 @keys_option
 @option(
     "--format",
@@ -44,7 +45,9 @@ def _time(context: click.Context, parameter: click.Parameter, text: str | None) 
     default="spectator",
     help="Whose eyes: shown cards only, also those of --player, or all. The last two need the audit key.",
 )
-def command(location: Location, keys: Path | None, format_name: str, view: str, **chosen: Any) -> int:
+def command(
+    location: Location, archive: Path | None, keys: Path | None, format_name: str, view: str, **chosen: Any
+) -> int:
     """Write finished hands to standard output as hand histories.
 
     A hand that the format cannot hold is named on stderr with a format that can, and the exit status is 1.
@@ -57,9 +60,11 @@ def command(location: Location, keys: Path | None, format_name: str, view: str, 
     """
     from contextlib import closing
 
-    from croupier.client import Client
+    from croupier.archive import Source
+    from croupier.contract.entries import read_entry
     from croupier.history.export import Selection, Viewer, export
     from croupier.history.report import Tally
+    from croupier.log.records import Topic
     from croupier.proof import key_files
     from croupier.service.settings import keys_path
 
@@ -74,8 +79,10 @@ def command(location: Location, keys: Path | None, format_name: str, view: str, 
         tally.note(reason)
         tally.count("left out")
 
-    with closing(location.open(read_only=True)) as log, Client(log) as client:
-        entries = client.history(*filter(None, [selection.table]))
+    with closing(Source(location, archive).open()) as log:
+        partitions = [log.partition_of(selection.table)] if selection.table else range(log.partitions)
+        records = log.read(Topic.EVENTS, dict.fromkeys(partitions, 0))
+        entries = (read_entry(record.value) for record in records if selection.may_take(record.key or b""))
         for text in export(entries, Format(format_name), viewer, selection, skipped):
             tally.clear()
             sys.stdout.buffer.write(text.encode())

@@ -36,7 +36,7 @@ def read(passage: Passage) -> HandRecord:
     game, limit = str(hand.required("game_type")), Fields(hand.required("bet_limit"), "bet_limit")
     if re.sub(r"\W|texas", "", game.lower()) != "holdem":
         raise unsupported(f"{quoted(game)} is another game")
-    structure = BET_TYPES.get(str(limit.required("bet_type")).upper())
+    structure = BET_TYPES.get(str(limit.required("bet_type")).strip().upper())
     if structure is None:
         raise unreadable(f"`bet_type` should be NL, PL or FL, not {quoted(limit.values['bet_type'])}")
     if "run_it_twice" in str(hand.values.get("flags")).lower():
@@ -105,7 +105,7 @@ def _add_rounds(record: HandRecord, hand: Fields, places: dict[str, int], lines:
     step_lines: list[int] = []
     line = None
     for round_ in hand.objects("rounds"):
-        street = str(round_.values.get("street"))
+        street = str(round_.values.get("street")).strip()
         if street.lower() in ("flop", "turn", "river") and (cards := _cards(round_)):
             # Some writers repeat the board so far.
             cards = cards.removeprefix("".join(step.cards for step in record.steps))
@@ -121,7 +121,7 @@ def _add_rounds(record: HandRecord, hand: Fields, places: dict[str, int], lines:
 
 
 def _add_action(record: HandRecord, action: Fields, places: dict[str, int], line: int) -> None:
-    name = str(action.required("action"))
+    name = str(action.required("action")).strip()
     kind = name.lower()
     if kind in _NOTICES:
         return

@@ -37,7 +37,7 @@ class _Cards(NamedTuple):
 def read(passage: Passage) -> HandRecord:
     fields = _parse(passage)
     variant = str(fields.required("variant"))
-    structure = VARIANTS.get(variant.upper())
+    structure = VARIANTS.get(variant.strip().upper())
     if structure is None:
         raise unsupported(f"the variant {quoted(variant)} is another game: hold'em is NT or FT")
     players = _players(fields)
@@ -62,8 +62,9 @@ def read(passage: Passage) -> HandRecord:
 def _parse(passage: Passage) -> Fields:
     first = _FIRST_STATEMENT.search(passage.text)
     title = first.start() if first else 0
+    text = passage.text[title:].partition("\n```")[0]  # as pasted from Markdown
     try:
-        document = tomli.loads(passage.text[title:], parse_float=number)
+        document = tomli.loads(text, parse_float=number)
     except tomli.TOMLDecodeError as error:
         if error.pos >= len(error.doc.rstrip()):
             raise unreadable("the hand is cut short") from None
@@ -150,9 +151,9 @@ def _postings(
         blinds.reverse()  # the button has the big blind
     small_is_dead = len(blinds) == 1 or blinds[0][1] == least_bet < blinds[1][1]
     kinds = [PostKind.BIG] if small_is_dead else [PostKind.SMALL, PostKind.BIG]
-    kinds += [PostKind.STRADDLE] * len(blinds)
+    kinds += [PostKind.STRADDLE if size >= least_bet else PostKind.ENTRY for _, size in blinds[len(kinds) :]]
     postings += [
-        Posting(player, kind, size, line) for (player, size), kind in zip(blinds, kinds, strict=False)
+        Posting(player, kind, size, line) for (player, size), kind in zip(blinds, kinds, strict=True)
     ]
     big_player, big_blind = blinds[0 if small_is_dead else 1]
     if fields.values["starting_stacks"][big_player] == big_blind + antes[order.index(big_player)]:

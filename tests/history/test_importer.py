@@ -1,0 +1,187 @@
+"""Imports go through a dealer, and each hand once."""
+
+import threading
+from contextlib import closing, contextmanager
+
+import pytest
+
+from croupier.client import Client, NoAnswerError
+from croupier.dealer.dealer import Dealer, World
+from croupier.decider.time import DAY_MS
+from croupier.engine.events import HandEnded
+from croupier.history.files import find_hands
+from croupier.history.imported import Imported
+from croupier.history.importer import Importer
+from croupier.history.script import as_id, pseudonyms
+from croupier.log.memory import MemoryLog
+from croupier.log.records import Topic, now_ms
+from croupier.proof.keys import Keys
+from tests.support.histories import PHH, STARS, edited, ohh, phh, stars
+
+
+class ImportingRoom:
+    def __init__(self, folder):
+        self.folder, self.keys, self.days = folder, Keys.generate(), 0
+        self.log = MemoryLog(2, self.clock)
+
+    def clock(self):
+        return now_ms() + self.days * DAY_MS
+
+    @contextmanager
+    def dealer(self):
+        done = threading.Event()
+
+        def deal():
+            with closing(Dealer(self.log, self.keys, World(clock=self.clock))) as dealer:
+                while not done.wait(0.001):
+                    dealer.work()
+
+        thread = threading.Thread(target=deal)
+        thread.start()
+        try:
+            yield
+        finally:
+            done.set()
+            thread.join()
+
+    def run(self, *texts, id_of=as_id, sending=lambda commands: commands, timeout_seconds=30):
+        """What became of each hand. `sending` can interfere with the commands."""
+        outcomes = []
+        files = [self.folder / f"{number}.txt" for number in range(len(texts))]
+        for file, text in zip(files, texts, strict=True):
+            file.write_text(text, "utf-8")
+
+        def report(verdict, outcome):
+            outcomes.append(outcome or verdict.status)
+
+        with Client(self.log) as client, closing(Imported(self.log)) as imported:
+            send_many = client.send_many
+            client.send_many = lambda commands, *a, **k: send_many(sending(commands), *a, **k)
+            Importer(client, imported, report, id_of, timeout_seconds).run(find_hands(map(str, files), print))
+        return outcomes
+
+    def events(self):
+        with Client(self.log) as client:
+            return [event for entry in client.history() for event in entry.events]
+
+    def results(self):
+        events = self.events()
+        return [
+            event.stacks
+            for place, event in enumerate(events)
+            if isinstance(event, HandEnded) and events[place - 1].type == "pot_distributed"
+        ]
+
+
+@pytest.fixture
+def room(tmp_path):
+    return ImportingRoom(tmp_path)
+
+
+@pytest.fixture
+def dealt_room(room):
+    with room.dealer():
+        yield room
+
+
+def numbered(count):
+    return "".join(f"[{n}]\n{PHH}hand = {n}\n" for n in range(count))
+
+
+def test_each_format_is_played_in_its_smallest_unit_and_moves_no_money(dealt_room):
+    assert dealt_room.run(STARS, PHH, ohh()) == ["imported"] * 3
+    events = dealt_room.events()
+    assert sorted(event.currency for event in events if event.type == "table_opened") == [
+        "EUR",
+        "PLAY",
+        "USD",
+    ]
+    assert sorted(stacks["Zoë"] for stacks in dealt_room.results()) == [150, 10_570, 14_775]
+    assert not {"money_moved", "command_rejected"} & {event.type for event in events}
+    assert sum(event.type == "table_closed" for event in events) == 3
+
+
+def test_another_rooms_rules_reach_the_dealer(dealt_room):
+    posts = "a: posts small blind 10; b: posts big blind 15 and is all-in"
+    play = f"{posts}; c: folds; a: calls 5; b: folds; a collected 30 from pot"
+    folded_all_in = stars("a 100, b 15, c 100", play, "30 | Rake 0")
+    tie = "d dh p2 2c3c, d dh p3 2d3d, p3 cbr 100, p1 f, p2 cc, d db AsKsQs, d db Js, d db Ts"
+    odd_chip_last = phh(tie, seats=[11, 12, 13], finishing_stacks=[99, 100, 101])
+    assert dealt_room.run(folded_all_in, odd_chip_last) == ["imported"] * 2
+    assert dealt_room.results() == [{"a": 115, "b": 0, "c": 100}, {"p1": 99, "p2": 100, "p3": 101}]
+
+
+def test_a_bad_hand_is_left_out_and_can_follow_once_it_is_mended(dealt_room):
+    good = numbered(3)
+    assert sorted(dealt_room.run(good.replace("150, 0", "0, 150", 1))) == ["imported", "imported", "mismatch"]
+    assert sorted(dealt_room.run(good)) == ["already there", "already there", "imported"]
+    assert len(dealt_room.results()) == 3
+
+
+def test_a_second_import_adds_nothing_even_days_later(dealt_room):
+    twins = f"[1]\n{PHH}[2]\n{PHH}"
+    assert dealt_room.run(twins, STARS) == ["imported"] * 3
+    ends = [dealt_room.log.ends(topic) for topic in (Topic.COMMANDS, Topic.EVENTS)]
+    dealt_room.days = 3
+    assert dealt_room.run(STARS.replace("\n", "\r\n"), twins) == ["already there"] * 3
+    assert [dealt_room.log.ends(topic) for topic in (Topic.COMMANDS, Topic.EVENTS)] == ends
+
+
+def test_one_hand_from_two_players_files_is_one_hand(dealt_room):
+    other_view = edited(STARS, "Dealt to Zoë [Ac Ad]", "Dealt to cy [3c 3d]")
+    assert sorted(dealt_room.run(STARS, other_view)) == ["already there", "imported"]
+
+
+@pytest.mark.parametrize("sent", [0, 1, 8, 12, 13])
+def test_an_import_that_was_interrupted_finishes_on_the_next_run(dealt_room, sent, monkeypatch):
+    monkeypatch.setattr("croupier.history.importer.HANDS_A_TABLE", 2)
+    monkeypatch.setattr("croupier.history.importer.WINDOW", 1)
+
+    def interrupted(commands):
+        for count, command in enumerate(commands):
+            if count == sent:
+                raise KeyboardInterrupt
+            yield command
+
+    with pytest.raises(KeyboardInterrupt):
+        dealt_room.run(numbered(5), sending=interrupted)
+    dealt_room.days = 2
+    assert dealt_room.run(numbered(5)).count("already there") == sent // 6
+    assert dealt_room.results() == [{"Zoë": 150, "bo": 0, "cy": 80}] * 5
+    kinds = [event.type for event in dealt_room.events()]
+    assert kinds.count("table_opened") == kinds.count("table_closed")
+
+
+def test_hands_that_still_wait_for_a_dealer_are_not_sent_again(room):
+    dealing = room.dealer()
+    dealing.__enter__()
+
+    def dealer_stops(commands):
+        for count, command in enumerate(commands):
+            if count == 0:
+                dealing.__exit__(None, None, None)
+            if command.type != "close_table":
+                yield command
+
+    with pytest.raises(NoAnswerError):
+        room.run(numbered(3), sending=dealer_stops, timeout_seconds=2)
+    dealing = room.dealer()
+
+    def dealer_returns(commands):
+        if isinstance(commands, list):
+            dealing.__enter__()
+        return commands
+
+    try:
+        assert room.run(numbered(3), sending=dealer_returns) == ["already there"] * 3
+    finally:
+        dealing.__exit__(None, None, None)
+    assert len(room.results()) == 3
+
+
+def test_pseudonyms_keep_names_out_of_the_log(dealt_room):
+    dealt_room.run(STARS, PHH, id_of=pseudonyms("secret"))
+    first, second = dealt_room.results()
+    assert first.keys() == second.keys()
+    everything = [r.value for topic in Topic for r in dealt_room.log.read(topic, {0: 0, 1: 0})]
+    assert "Zoë".encode() not in b"".join(everything)

@@ -1,0 +1,158 @@
+"""Hands that Croupier dealt go out in each format, and come back with the same result."""
+
+import io
+import warnings
+from collections import Counter
+from decimal import Decimal
+from random import Random
+
+import pytest
+from pokerkit import HandHistory
+
+from croupier.bots.instant import play_out
+from croupier.bots.plan import Plan
+from croupier.contract.entries import read_entry
+from croupier.engine import events as e
+from croupier.history.export import Format, Selection, Viewer, export
+from croupier.log.records import Topic
+from croupier.testing import Room
+from tests.support.histories import judged
+
+NO_LIMIT = {"structure": "no_limit", "small_blind": 10, "big_blind": 20}
+RAKE = {"percent": 4.5, "cap": 150}
+PLANS = [
+    Plan(
+        "ante", tables=3, hands=150, table={"game": NO_LIMIT | {"ante": 3}, "rake": RAKE, "currency": "EUR"}
+    ),
+    Plan("bba", tables=1, players=9, hands=150, table={"game": NO_LIMIT | {"big_blind_ante": 20}}),
+    Plan("duel", tables=1, players=2, hands=100, table={"game": NO_LIMIT | {"ante": 1}}),
+    Plan("pot", tables=1, hands=150, table={"game": NO_LIMIT | {"structure": "pot_limit"}}),
+    Plan("limit", tables=1, hands=150, table={"game": NO_LIMIT | {"structure": "fixed_limit"}}),
+    Plan("mtt", entrants=14),
+]
+
+
+def hands_in(entries):
+    """Each hand's events, in the order that the hands ended."""
+    in_play, hands = {}, []
+    for entry in entries:
+        for event in entry.events:
+            if isinstance(event, e.HandStarted):
+                in_play[entry.stream] = []
+            in_play.get(entry.stream, []).append(event)
+            if isinstance(event, e.HandEnded):
+                hands.append(in_play.pop(entry.stream))
+    return hands
+
+
+def of_kind(hand, kind):
+    return [event for event in hand if isinstance(event, kind)]
+
+
+@pytest.fixture(scope="module")
+def dealt_by_bots():
+    dealers = [play_out(plan, seed=7) for plan in PLANS]
+    return [([read_entry(record.value) for record in d.log.take(Topic.EVENTS)], d.keys) for d in dealers]
+
+
+def comes_back_the_same(entries, format, viewer, selection):
+    """Returns the hands that the format could hold."""
+    refused = []
+    text = "".join(export(entries, format, viewer, selection, refused.append))
+    left_out = {int(reason.split()[1]) for reason in refused}
+    hands = [hand for hand in hands_in(entries) if hand[0].hand not in left_out]
+    for hand, (verdict, played) in zip(hands, judged(text) if text else [], strict=True):
+        assert (verdict.status, verdict.message) == ("match", ""), text.split("\n")[verdict.line - 1]
+        play = played[1].play
+        assert play.hand.stacks() == hand[-1].stacks
+        rakes = [sum(pot.rake for pot in of_kind(h, e.PotDistributed)) for h in (play.events, hand)]
+        assert rakes[0] == rakes[1]
+    return hands
+
+
+@pytest.mark.parametrize("format", Format)
+def test_a_thousand_hands_of_the_bots(dealt_by_bots, format):
+    hands = []
+    for number, (entries, keys) in enumerate(dealt_by_bots):
+        hands += comes_back_the_same(entries, format, Viewer(keys if number % 2 else None), Selection())
+    pot_limit = sum(hand[0].game.structure == "pot_limit" for hand in hands)
+    assert pot_limit == (0 if format is Format.PHH else 150)
+    assert len(hands) - pot_limit > 850
+    assert sum(len(of_kind(hand, e.PotDistributed)) > 1 for hand in hands) > 20
+
+
+def test_pokerkit_reaches_our_stacks(dealt_by_bots):
+    agreed = 0
+    for entries, _ in dealt_by_bots:
+        text = "".join(export(entries, Format.PHH, skipped=lambda reason: None))
+        histories = HandHistory.load_all(io.BytesIO(text.encode())) if text else []
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            for hand, history in zip(hands_in(entries), histories, strict=False):
+                if pokerkit_differs(hand):
+                    continue
+                *_, state = history
+                # PokerKit takes no rake, so each winner keeps theirs.
+                unit = Decimal("0.01") if history.currency else 1
+                ours = dict(hand[-1].stacks)
+                for pot in of_kind(hand, e.PotDistributed):
+                    ours[pot.high[0]] += pot.rake
+                assert (state.status, state.stacks) == (False, [ours[p] * unit for p in history.players])
+                agreed += 1
+    assert agreed > 750
+
+
+def pokerkit_differs(hand):
+    """Odd chips, short blinds and antes, and short all-ins in fixed-limit."""
+    started, pots = hand[0], of_kind(hand, e.PotDistributed)
+    game = started.game
+    return (
+        any(len(pot.high) > 1 and (pot.rake or pot.amount % len(pot.high)) for pot in pots)
+        or min(started.stacks.values()) <= game.big_blind + game.ante + game.big_blind_ante
+        or (game.structure == "fixed_limit" and any(acted.all_in for acted in of_kind(hand, e.PlayerActed)))
+    )
+
+
+def rough_table(seed, game):
+    """Tiny stacks, straddles, and players who come and go and owe blinds."""
+    room, draw = Room(seed), Random(seed)
+    table = {"table": "t1"}
+    straddle = game["structure"] != "fixed_limit"
+    settings = {"seats": 7, "game": game, "auto_start": False, "rake": RAKE, "straddle": straddle}
+    assert room.send({"type": "open_table", **table, **settings}).accepted
+    for _ in range(70):
+        for _ in range(4):
+            chips, posting = draw.choice([2, 7, 15, 33, 90, 400]), {"post_blind": True}
+            change = draw.choice(
+                [
+                    *[{"type": "sit_down", "chips": chips, **posting}, {"type": "top_up", "chips": chips}]
+                    * 2,
+                    *[{"type": "sit_in", **posting}] * 2,
+                    {"type": draw.choice(["sit_out", "sit_out", "leave", "set_straddle"])},
+                ]
+            )
+            room.send({**table, "player": draw.choice("abcdefg"), **change})
+        turn = room.send({"type": "start_hand", **table}).first(e.TurnStarted)
+        while turn:
+            action = draw.choice([*turn.actions, *[turn.actions[1]] * 3])
+            to = turn.min_to if action in ("bet", "raise") else None
+            acted = room.send({"type": "act", **table, "player": turn.player, "action": action, "to": to})
+            turn = acted.first(e.TurnStarted)
+    return room.entries
+
+
+@pytest.fixture(scope="module")
+def rough_tables():
+    extras = [{}, {"ante": 5}, {"big_blind_ante": 20}, {"ante": 3, "big_blind_ante": 9}]
+    extras += [{"structure": "fixed_limit", "ante": 2, "cap": 5}, {"structure": "pot_limit"}]
+    return [rough_table(seed, NO_LIMIT | extra) for seed, extra in enumerate(extras)]
+
+
+@pytest.mark.parametrize("format", Format)
+def test_short_dead_and_entry_blinds_and_straddles(rough_tables, format):
+    hands = [
+        h for entries in rough_tables for h in comes_back_the_same(entries, format, Viewer(), Selection())
+    ]
+    kinds = Counter(post.kind for hand in hands for post in of_kind(hand, e.BlindPosted))
+    assert min(kinds[kind] for kind in ("dead", "entry", "straddle")) > 0
+    assert len(hands) > 250
