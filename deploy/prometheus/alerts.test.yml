@@ -1,0 +1,34 @@
+# promtool test rules deploy/prometheus/alerts.test.yml
+rule_files: [alerts.yml]
+tests:
+  - name: a healthy room, and then a dealer whose partitions nobody takes
+    interval: 1m
+    input_series:
+      - { series: 'croupier_dealer_partitions{instance="a"}', values: 8x20 }
+      - { series: 'croupier_dealer_partitions{instance="b"}', values: 8x10 stale }
+      - { series: 'croupier_projector_partitions{instance="p"}', values: 16x20 }
+    promql_expr_test:
+      - { expr: ALERTS, eval_time: 10m, exp_samples: [] }
+    alert_rule_test:
+      - eval_time: 13m
+        alertname: CroupierPartitionsUndealt
+        exp_alerts:
+          - exp_labels: { severity: page }
+            exp_annotations:
+              summary: Only 8 partitions have a dealer, so the tables on the rest stand still.
+
+  - name: everything else goes wrong, and no service reports any partition
+    interval: 1m
+    input_series:
+      - { series: 'croupier_dealer_latency_seconds_bucket{le="1.0"}', values: 0+1x20 }
+      - { series: 'croupier_dealer_latency_seconds_bucket{le="2.5"}', values: 0+10x20 }
+      - { series: 'croupier_dealer_latency_seconds_bucket{le="+Inf"}', values: 0+10x20 }
+      - { series: 'croupier_dealer_refusals_total{code="internal_error"}', values: 0x15 1x5 }
+      - { series: 'croupier_dealer_refusals_total{code="dead_letter"}', values: 0x15 1x5 }
+      - { series: croupier_dealer_leases_lost_total, values: 0+1x20 }
+      - { series: croupier_dealer_recovery_seconds, values: 30x20 }
+      - { series: 'croupier_projector_lag_seconds{partition="3"}', values: 90x20 }
+    promql_expr_test:
+      - expr: count(ALERTS{alertstate="firing"})
+        eval_time: 20m
+        exp_samples: [{ labels: "{}", value: 8 }]

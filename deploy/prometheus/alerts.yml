@@ -1,0 +1,57 @@
+# Alerts for one room. The runbook in docs/operations.md says what to do about each.
+groups:
+  - name: croupier
+    rules:
+      - alert: CroupierPartitionsUndealt
+        # 16 is the room's partition count.
+        expr: (sum(croupier_dealer_partitions) or vector(0)) < 16
+        for: 1m
+        labels: { severity: page }
+        annotations:
+          summary: Only {{ $value }} partitions have a dealer, so the tables on the rest stand still.
+
+      - alert: CroupierDealerSlow
+        expr: >-
+          histogram_quantile(0.99, sum by (instance, le) (rate(croupier_dealer_latency_seconds_bucket[5m]))) > 1
+        for: 10m
+        labels: { severity: page }
+        annotations:
+          summary: "{{ $labels.instance }} takes more than a second to answer commands."
+
+      - alert: CroupierDealerFault
+        expr: increase(croupier_dealer_refusals_total{code="internal_error"}[10m]) > 0
+        labels: { severity: page }
+        annotations:
+          summary: A command made {{ $labels.instance }} raise an error, and was refused.
+
+      - alert: CroupierDealerUnsteady
+        expr: increase(croupier_dealer_leases_lost_total[15m]) > 3
+        labels: { severity: ticket }
+        annotations:
+          summary: "{{ $labels.instance }} keeps losing its partitions."
+
+      - alert: CroupierRecoverySlow
+        expr: croupier_dealer_recovery_seconds > 10
+        labels: { severity: ticket }
+        annotations:
+          summary: "{{ $labels.instance }} took more than 10 seconds to take partitions over."
+
+      - alert: CroupierDeadLetters
+        expr: increase(croupier_dealer_refusals_total{code="dead_letter"}[10m]) > 0
+        labels: { severity: ticket }
+        annotations:
+          summary: A backend is sending records that are not commands.
+
+      - alert: CroupierPartitionsUnprojected
+        expr: (sum(croupier_projector_partitions) or vector(0)) < 16
+        for: 5m
+        labels: { severity: ticket }
+        annotations:
+          summary: Only {{ $value }} partitions have a projector, so read models are going stale.
+
+      - alert: CroupierProjectorBehind
+        expr: max(croupier_projector_lag_seconds) > 60
+        for: 10m
+        labels: { severity: ticket }
+        annotations:
+          summary: Read models are more than a minute behind play.
