@@ -1,6 +1,6 @@
 """Hands a request to the decider that its stream has, or opens the stream."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -27,7 +27,16 @@ class Decision(NamedTuple):
 
 
 class Deciders:
-    def __init__(self, vault: Vault, random: Random) -> None:
+    def __init__(
+        self,
+        vault: Vault,
+        random: Random,
+        evolve_table: Callable[[tables.Table, Event], None] = tables.evolve,
+        evolve_tournament: Callable[[tournaments.Tournament, Event], None] = tournaments.evolve,
+    ) -> None:
+        """An auditor brings folds that first hold each event against the log's."""
+        self._evolve_table = evolve_table
+        self._evolve_tournament = evolve_tournament
         self._vault = vault
         self._random = random
 
@@ -50,7 +59,7 @@ class Deciders:
             step = TableStep(
                 stream.id,
                 stream.table,
-                tables.evolve,
+                self._evolve_table,
                 now_ms,
                 received_ms,
                 cause,
@@ -60,7 +69,13 @@ class Deciders:
             refusal, dealt = table_decider.decide(step, request), step.dealt
         elif stream.tournament:
             step = Step(
-                stream.id, stream.tournament, tournaments.evolve, now_ms, received_ms, cause, self._random
+                stream.id,
+                stream.tournament,
+                self._evolve_tournament,
+                now_ms,
+                received_ms,
+                cause,
+                self._random,
             )
             refusal, dealt = tournament_decider.decide(step, request), []
         else:
