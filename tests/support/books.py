@@ -1,0 +1,133 @@
+"""Checks a tournament's chips, seats, places and money from the events alone, with none of its own code."""
+
+from collections import Counter
+
+
+class Books:
+    def __init__(self):
+        self.chips = Counter()
+        """What each player truly owns, by the tables' hands and their own purchases."""
+        self.standings = Counter()
+        """The same, as the tournament's stream tells it."""
+        self.seated, self.seats, self.began_with = {}, {}, {}
+        self.wallets, self.heads = Counter(), Counter()
+        self.entries, self.places = {}, {}
+        self.in_play = self.pool = self.fees = self.tickets = 0
+        self.closed = False
+        self._settings = self._owed = None
+
+    def enter(self, stream, event):
+        assert not self.closed
+        if event.type == "money_moved":
+            signed = event.amount if event.direction == "credit" else -event.amount
+            assert (stream, event.player, signed) == ("m", *self._owed)
+            self.wallets[event.player] += signed
+        else:
+            assert self._owed is None, "an event that moves money has no money_moved after it"
+        self._owed = None
+        if check := getattr(self, f"_{event.type}", None):
+            check(event, stream)
+
+    def _owe(self, player, amount):
+        self._owed = (player, amount) if amount else None
+
+    def _take_in(self, event, sign, bounty=0):
+        for chips in (self.chips, self.standings):
+            chips[event.player] += sign * event.chips
+        self.in_play += sign * event.chips
+        self.pool += sign * event.pool
+        self.fees += sign * event.fee
+        self.heads[event.player] += sign * bounty
+        self._owe(event.player, -sign * (event.pool + event.fee + bounty))
+        assert event.prize_pool == max(self.pool, self._settings.guarantee)
+
+    def _tournament_opened(self, event, _):
+        self._settings = event
+
+    def _player_registered(self, event, _):
+        assert (self.chips[event.player], self.heads[event.player]) == (0, 0)
+        self.entries[event.entry] = event.player
+        self._take_in(event, 1, event.bounty)
+
+    def _player_unregistered(self, event, _):
+        del self.entries[event.entry]
+        self._take_in(event, -1, event.bounty)
+
+    def _chips_bought(self, event, _):
+        self._take_in(event, 1)
+        assert event.stack == self.standings[event.player]
+
+    def _player_seated(self, event, table):
+        assert event.player not in self.seated, "seated twice"
+        assert (table, event.seat) not in self.seats
+        assert 1 <= event.seat <= self._settings.seats
+        assert 0 < event.chips <= self.chips[event.player]
+        self.seated[event.player], self.seats[table, event.seat] = table, event.player
+
+    def _player_left(self, event, table):
+        assert table not in self.began_with or event.player not in self.began_with[table], "left in mid-hand"
+        del self.seated[event.player], self.seats[table, event.seat]
+
+    def _hand_started(self, event, table):
+        self.began_with[table] = event.stacks
+
+    def _hand_ended(self, event, table):
+        before = self.began_with.pop(table)
+        assert sum(event.stacks.values()) == sum(before.values())
+        for player, chips in event.stacks.items():
+            self.chips[player] += chips - before[player]
+
+    def _stacks_reported(self, event, _):
+        assert sum(event.stacks.values()) == sum(self.standings[player] for player in event.stacks)
+        for player, chips in event.stacks.items():
+            self.standings[player] = chips
+
+    def _player_unseated(self, event, _):
+        assert event.player not in self.seated
+        assert 0 < event.chips == self.chips[event.player] == self.standings[event.player]
+
+    def _bounty_won(self, event, _):
+        self.heads[event.victim] -= event.paid + event.added
+        self.heads[event.player] += event.added
+        assert self.heads[event.player] == event.bounty
+        self._owe(event.player, event.paid)
+
+    def _player_eliminated(self, event, _):
+        assert event.player not in self.seated
+        assert self.chips.pop(event.player) == self.standings.pop(event.player) == event.chips_removed
+        assert self.heads[event.player] == 0
+        self.in_play -= event.chips_removed
+
+    def _entries_closed(self, event, _):
+        assert event.entrants == len(self.entries)
+        assert event.prize_pool == self.pool + event.overlay == max(self.pool, self._settings.guarantee)
+        assert event.prize_pool == sum(p.amount * (p.last_place - p.first_place + 1) for p in event.prizes)
+
+    def _player_placed(self, event, _):
+        assert event.entry not in self.places
+        assert self.entries[event.entry] == event.player
+        self.places[event.entry] = event
+        ticket = event.ticket.value if event.ticket else 0
+        self.tickets += ticket
+        self._owe(event.player, event.prize - ticket)
+
+    def _entry_refunded(self, event, _):
+        self.fees -= event.fee
+        self.heads[event.player] -= event.bounty
+        self._owe(event.player, event.pool + event.fee + event.bounty)
+
+    def _tournament_ended(self, event, stream):
+        assert self.places.keys() == self.entries.keys()
+        assert sum(placed.prize for placed in self.places.values()) == event.prize_pool
+        places = sorted(placed.place for placed in self.places.values())
+        assert all(place == places.index(place) + 1 for place in set(places)), "places have a gap"
+        self._tournament_cancelled(event, stream)
+
+    def _tournament_cancelled(self, event, _):
+        assert not self.seated
+        assert not any(self.heads.values())
+        assert +self.chips == +self.standings
+        assert self.chips.total() == self.in_play
+        assert event.fees == self.fees
+        assert event.overlay == self.wallets.total() + self.fees + self.tickets
+        self.closed = True
