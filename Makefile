@@ -4,7 +4,7 @@ PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: help schemas demo test lint kafka
+.PHONY: help soak schemas demo test lint kafka
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -26,6 +26,9 @@ kafka: .venv/runtime-installed ## Run a local broker on 127.0.0.1:9092 (needs Ja
 
 schemas: .venv/runtime-installed ## Generate schemas/ from the models
 	$(BIN)/python -m croupier.contract schemas
+
+soak: .venv/tests-installed ## Simulate faults from 2,000 seeds, or SEEDS=N
+	$(BIN)/python -m tests.simulation $(SEEDS)
 
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "Croupier needs Python 3.11 or later: name one with PYTHON=" >&2; exit 2; }

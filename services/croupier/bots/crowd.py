@@ -59,7 +59,9 @@ class Crowd:
     def finish(self) -> list[Letter]:
         """Close the tables after their hands in play, and cancel the tournament."""
         self._leaving = True
-        return [self._letter(self._close(stream)) for stream in sorted(self.open)]
+        closing = [self._close(stream) for stream in sorted(self.open)]
+        voiding = [void for table in self._views for void in self._void_if_kept_waiting(table)]
+        return [self._letter(command) for command in closing + voiding]
 
     def plays(self, stream: str) -> bool:
         return stream in self.open or stream.partition(TOURNAMENT_TABLE_MARK)[0] == self._plan.tournament_id
@@ -118,7 +120,14 @@ class Crowd:
             commands.append(
                 {"type": "act", **table, "player": turn.player, "action": action, "to": to, "turn": turn.turn}
             )
-        return commands
+        return commands + self._void_if_kept_waiting(entry.stream) if must_act else commands
+
+    def _void_if_kept_waiting(self, table: str) -> list[Fields]:
+        """Bots that are leaving do not wait for a person who has joined their table."""
+        turn = self._views[table].turn if table in self._views else None
+        if self._leaving and turn and turn.player not in self._bots:
+            return [{"type": "void_hand", "table": table, **_OPERATOR}]
+        return []
 
     def _at_tournament(self, entry: Entry) -> list[Fields]:
         busted = []

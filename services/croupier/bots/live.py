@@ -32,14 +32,15 @@ def play(
     think_seconds: float = 0,
     patience_seconds: float = 120,
     watch: Callable[[Entry], None] | None = None,
+    abandon: threading.Event | None = None,
 ) -> None:
-    """Play until the plan is done. Once `stop` is set, the bots hurry to close what they opened."""
+    """Play the plan out. At `stop` the bots hurry to close what they opened; at `abandon`, not."""
     events, cards = (log.follow(topic, log.ends(topic)) for topic in (Topic.EVENTS, Topic.CARDS))
     outbox, leaving = _Outbox(log), False
     outbox.add(crowd.begin(), 0)
     heard = time.monotonic()
     with closing(events), closing(cards):
-        while crowd.open:
+        while crowd.open and not (abandon and abandon.is_set()):
             if stop.is_set() and not leaving:
                 leaving, think_seconds, patience_seconds = True, 0, min(patience_seconds, _FAREWELL_SECONDS)
                 outbox.add(crowd.finish(), 0)

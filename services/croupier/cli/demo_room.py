@@ -1,0 +1,115 @@
+"""The demo: every service on an embedded log, bots at its tables, and their play told on the terminal."""
+
+import secrets
+import socket
+import threading
+import time
+from contextlib import closing, suppress
+from dataclasses import replace
+from random import Random
+
+import click
+
+from croupier.bots.commentary import Commentary
+from croupier.bots.crowd import Crowd
+from croupier.bots.live import play
+from croupier.bots.plan import Plan
+from croupier.cli.services import in_background, stop_after, stop_on_signals
+from croupier.contract.entries import Entry
+from croupier.dealer.service import prepare_embedded
+from croupier.errors import UnavailableError
+from croupier.log.interface import Log
+from croupier.log.records import Topic
+from croupier.proof.key_files import load_token_key
+from croupier.service.settings import Settings
+from croupier.terminal import printable
+
+_LEADERBOARD_SECONDS = 6
+_CATCH_UP_SECONDS = 20
+
+
+def run_demo(settings: Settings, port: int | None, seconds: float, think_seconds: float) -> None:
+    settings = replace(settings, port=port or _free_port(settings), log_level="warning")
+    prepare_embedded(settings)
+    stop, failed = threading.Event(), threading.Event()
+    stop_on_signals(stop)
+    with (
+        in_background(("dealer", "projector", "api"), settings, failed),
+        closing(settings.location.open()) as log,
+    ):
+        stage = _Stage(settings, log)
+        click.echo(f"Dashboard: {stage.link}\n" + ("" if seconds else "Ctrl-C ends the demo.\n"))
+        stop_after(seconds, stop)
+        play(
+            log,
+            Crowd(_plan(log, think_seconds), Random()),
+            stop,
+            think_seconds=think_seconds,
+            watch=stage.tell,
+            abandon=failed,
+        )
+        if not failed.is_set():
+            stage.wait_for_projector()
+            stage.show_leaderboard()
+
+
+def _plan(log: Log, think_seconds: float) -> Plan:
+    name = f"demo-{secrets.token_hex(2)}" if any(log.read(Topic.EVENTS, {0: 0})) else "demo"
+    pace = {"pause_seconds": min(3, 4 * think_seconds), "time_bank_seconds": 30, "labels": ["demo"]}
+    return Plan(
+        name, tables=4, players=5, entrants=12, table={"seats": 6, **pace}, tournament={"seats": 6, **pace}
+    )
+
+
+def _free_port(settings: Settings) -> int:
+    """The usual port, or any other if that is taken."""
+    with socket.socket() as probe:
+        try:
+            probe.bind((settings.host, settings.port))
+        except OSError:
+            probe.bind((settings.host, 0))
+        return int(probe.getsockname()[1])
+
+
+class _Stage:
+    def __init__(self, settings: Settings, log: Log) -> None:
+        # Imported here, so that the services are starting meanwhile.
+        from croupier.api.tokens import Role, mint
+        from croupier.views.store.database import Database
+
+        token = mint(load_token_key(settings.keys_path), Role, "you")
+        self.link = f"http://{settings.host}:{settings.port}/#token={token}"
+        self._log = log
+        self._database = Database(settings.location, None)
+        self._commentary = Commentary()
+        self._next_leaderboard = time.monotonic() + _LEADERBOARD_SECONDS
+
+    def tell(self, entry: Entry) -> None:
+        for line in self._commentary.on(entry):
+            click.echo(printable(line))
+        if time.monotonic() > self._next_leaderboard:
+            with suppress(UnavailableError):
+                if self.show_leaderboard():
+                    click.echo(f"Dashboard: {self.link}\n")
+                    self._next_leaderboard = time.monotonic() + 5 * _LEADERBOARD_SECONDS
+
+    def wait_for_projector(self) -> None:
+        from croupier.views.queries.positions import positions
+
+        end, give_up = self._log.ends(Topic.EVENTS)[0], time.monotonic() + _CATCH_UP_SECONDS
+        while time.monotonic() < give_up and not any(p.next_offset >= end for p in positions(self._database)):
+            time.sleep(0.05)
+
+    def show_leaderboard(self) -> bool:
+        from croupier.views.queries.leaderboards import cash_leaderboard
+
+        rows = cash_leaderboard(self._database, limit=5).rows
+        if rows:
+            click.echo(f"\n{'Leaderboard':<20}{'hands':>6}{'net':>9}{'bb/100':>9}")
+            for row in rows:
+                player = printable(row.player)
+                click.echo(
+                    f"{row.rank:>2}. {player:<16}{row.hands:>6}{row.net:>+9,}{row.big_blinds_per_100:>9.0f}"
+                )
+            click.echo()
+        return bool(rows)

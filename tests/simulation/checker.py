@@ -1,0 +1,114 @@
+"""Judges a finished room from the bytes of its log, with books of its own and none of Croupier's code."""
+
+import hashlib
+import json
+from collections import Counter, defaultdict
+
+
+def judge(entries, cards, published=None, aborted=()):
+    """`published` counts how often each (stream, id) was sent. Raises `AssertionError` at the first fault."""
+    parsed = _chains(entries)
+    _outcomes(parsed, published)
+    _money(parsed)
+    _chips(parsed)
+    _cards(parsed, [json.loads(record) for record in cards])
+    _nothing_seen_early(parsed, [json.loads(record) for record in aborted])
+
+
+def _events(entries, *kinds):
+    return [(entry, event) for entry in entries for event in entry["events"] if event["type"] in kinds]
+
+
+def _chains(records):
+    entries, heads = [], {}
+    for record in records:
+        entry = json.loads(record)
+        seq, prev, at = heads.get(entry["stream"], (0, None, ""))
+        assert (entry["seq"], entry["prev"]) == (seq + 1, prev), f"{entry['stream']} forks after entry {seq}"
+        assert entry["at"] >= at, f"time goes back in {entry['stream']}"
+        heads[entry["stream"]] = entry["seq"], hashlib.sha256(record).hexdigest(), entry["at"]
+        entries.append(entry)
+    return entries
+
+
+def _outcomes(entries, published):
+    answers = defaultdict(list)
+    for entry in entries:
+        assert "internal_error" not in [event.get("code") for event in entry["events"]], entry
+        if entry["command"] is not None:
+            answers[entry["stream"], entry["command"]].append(entry)
+    if published is not None:
+        counted = Counter({command: len(found) for command, found in answers.items()})
+        assert counted == published, (
+            f"unanswered: {published - counted}; answered twice: {counted - published}"
+        )
+    for command, (first, *later) in answers.items():
+        for entry in later:
+            kinds = [event["type"] for event in entry["events"]]
+            # An act's id is forgotten after the next hand, and then its `turn` is what stops it.
+            forgotten = first["request"]["type"] == "act" and kinds == ["command_rejected"]
+            assert kinds == ["command_repeated"] or forgotten, f"{command} was decided twice"
+
+    sent = [(entry["stream"], e["receiver"], e["number"]) for entry, e in _events(entries, "message_sent")]
+    received = [
+        (e["sender"], entry["stream"], e["number"]) for entry, e in _events(entries, "message_received")
+    ]
+    assert sorted(sent) == sorted(received), "a message was lost or doubled"
+
+
+def _money(entries):
+    held = Counter()
+    for entry, event in _events(entries, "money_moved"):
+        held[entry["stream"]] += event["amount"] if event["direction"] == "debit" else -event["amount"]
+    for entry, event in _events(entries, "pot_distributed"):
+        assert event["amount"] == event["rake"] + sum(event["winners"].values())
+        held[entry["stream"]] -= event["rake"]
+    for entry, event in _events(entries, "tournament_ended", "tournament_cancelled"):
+        held[entry["stream"]] += event["overlay"] - event["fees"]
+    assert not any(held.values()), f"money is left over or missing: {held}"
+
+
+def _chips(entries):
+    stacks, raked = defaultdict(dict), Counter()
+    kinds = ("player_seated", "chips_added", "player_left", "hand_started", "pot_distributed", "hand_ended")
+    for entry, event in _events(entries, *kinds):
+        table, where = stacks[entry["stream"]], f"{entry['stream']} at {entry['seq']}"
+        match event["type"]:
+            case "player_seated":
+                assert event["player"] not in table, where
+                table[event["player"]] = event["chips"]
+            case "chips_added":
+                table[event["player"]] += event["chips"]
+            case "player_left":
+                assert table.pop(event["player"]) == event["chips"], where
+            case "hand_started":
+                assert event["stacks"].items() <= table.items(), where
+            case "pot_distributed":
+                raked[entry["stream"]] += event["rake"]
+            case "hand_ended":
+                before = sum(table[player] for player in event["stacks"])
+                assert sum(event["stacks"].values()) + raked.pop(entry["stream"], 0) == before, where
+                table.update(event["stacks"])
+    assert not any(stacks.values()), "players are still seated"
+
+
+def _cards(entries, records):
+    dealt = {(each["table"], each["hand"], each["player"]): each["cards"] for each in records}
+    hands, seats = {}, 0
+    for entry, event in _events(entries, "hand_started", "showdown"):
+        if event["type"] == "hand_started":
+            assert event["hand"] == hands.get(entry["stream"], 0) + 1
+            hands[entry["stream"]] = event["hand"]
+            seats += len(event["seats"])
+        for shown in event.get("hands", ()):
+            assert dealt[entry["stream"], hands[entry["stream"]], shown["player"]] == shown["cards"], (
+                "cards changed"
+            )
+    assert len(records) == len(dealt) == seats, "hole cards were lost or dealt twice"
+
+
+def _nothing_seen_early(entries, aborted):
+    """A street that an aborted entry showed must be brought by the same request when it is dealt for good."""
+    brought_by = {event["salt"]: entry["request"] for entry, event in _events(entries, "street_dealt")}
+    for entry, event in _events(aborted, "street_dealt"):
+        assert brought_by.get(event["salt"], entry["request"]) == entry["request"], "a street leaked"

@@ -1,0 +1,68 @@
+import hashlib
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from croupier.dealer.command_ids import CommandIds
+from croupier.dealer.stream import BrokenChainError
+from croupier.dealer.streams import Streams
+from croupier.log.records import Topic
+from tests.simulation.__main__ import records, run_and_judge
+from tests.simulation.checker import judge
+from tests.simulation.world import Simulation
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_nothing_is_lost_doubled_or_forked(seed):
+    assert run_and_judge(seed).faults.total() > 0
+
+
+def digest(seed):
+    return hashlib.sha256(b"".join(records(run_and_judge(seed), Topic.EVENTS))).hexdigest()
+
+
+def test_a_seed_repeats_to_the_byte_in_another_process():
+    code = "from tests.simulation.test_simulation import digest; print(digest(3))"
+    elsewhere = subprocess.check_output(
+        [sys.executable, "-c", code], cwd=Path(__file__).parents[2], env=os.environ | {"PYTHONHASHSEED": "7"}
+    )
+    assert elsewhere.decode().strip() == digest(3)
+
+
+def judge_seeds(**flaws):
+    """The checker alone must find the flaw, even where a dealer trips over it first."""
+    for seed in range(40):
+        simulation = Simulation(seed, **flaws)
+        with suppress(BrokenChainError):
+            simulation.run()
+        judge(records(simulation, Topic.EVENTS), records(simulation, Topic.CARDS), simulation.published)
+
+
+def test_the_checker_catches_fencing_turned_off():
+    with pytest.raises(AssertionError, match=r"forks|answered twice: Counter\(\{"):
+        judge_seeds(fencing=False)
+
+
+def test_the_checker_catches_duplicate_detection_turned_off(monkeypatch):
+    monkeypatch.setattr(CommandIds, "find", lambda *_: None)
+    with pytest.raises(AssertionError, match="decided twice"):
+        judge_seeds()
+
+
+def test_the_checker_catches_a_snapshot_one_entry_stale(monkeypatch):
+    take_snapshots = Streams.take_snapshots
+
+    def stale(streams):
+        behind = Streams(dict(streams.snapshots))
+        for since in streams._since.values():
+            for record in since[:-1]:
+                behind.fold(record)
+        return take_snapshots(streams) | take_snapshots(behind)
+
+    monkeypatch.setattr(Streams, "take_snapshots", stale)
+    with pytest.raises(AssertionError, match="forks"):
+        judge_seeds()

@@ -1,0 +1,161 @@
+"""The production dealer, tables and tournaments, with bots, under faults that all follow from one seed."""
+
+import heapq
+from collections import Counter
+from contextlib import ExitStack
+from itertools import count
+from random import Random
+from types import SimpleNamespace
+from unittest.mock import patch
+
+from croupier.bots.crowd import Crowd
+from croupier.bots.plan import Plan
+from croupier.contract.entries import read_entry
+from croupier.contract.records import read_hole_cards
+from croupier.dealer.dealer import Dealer, World
+from croupier.log.interface import LeaseLostError
+from croupier.log.records import Topic
+from croupier.proof.keys import Keys
+from tests.simulation.faulty_log import Crash, FaultyLog
+
+STORM_STEPS = 250
+MOST_STEPS = 20_000
+ENDINGS = ("crash before", "crash after", "unknown, and done", "unknown, and not done", "freeze")
+
+
+def random_plan(random):
+    clock = {"action_seconds": random.choice((2, 10)), "time_bank_seconds": random.choice((0, 3))}
+    length = random.choice(({"hands": 2}, {"minutes": 0.2}))
+    levels = [{"small_blind": blind // 2, "big_blind": blind, **length} for blind in (200, 600)]
+    return Plan(
+        tables=2,
+        players=random.randint(2, 5),
+        hands=5,
+        entrants=random.randint(3, 8),
+        table={**clock, "pause_seconds": random.choice((0, 1))},
+        tournament={**clock, "seats": random.randint(2, 4), "chips": 1_000, "levels": levels},
+    )
+
+
+class Simulation:
+    def __init__(self, seed, *, fencing=True):
+        self.random = random = Random(seed)
+        self.now_ms = 1_800_000_000_000
+        self.log = FaultyLog(random.randint(1, 4), lambda: self.now_ms, random, self._fate)
+        self.log.fencing = fencing
+        self.crowd = Crowd(random_plan(random), random)
+        self.rate = random.choice((0.01, 0.03, 0.08))
+        self.checkpoint_bytes = random.choice((1, 3_000, 30_000))
+        self.dealers = dict.fromkeys(range(random.randint(1, 3)))
+        self.skews = dict.fromkeys(self.dealers, 0)
+        self.busy = set()
+        self.published = Counter()
+        """How often each (stream, id) was put on the log."""
+        self.faults = Counter()
+        self.steps = 0
+        self._in_flight, self._order = [], count()
+        everything = dict.fromkeys(range(self.log.partitions), 0)
+        self._events, self._cards = (
+            self.log.follow(topic, everything) for topic in (Topic.EVENTS, Topic.CARDS)
+        )
+
+    def run(self):
+        """Until the bots have finished and all is answered. The faults stop after a while, so they must."""
+        with self._seeded_secrets():
+            self.keys = Keys.generate()
+            for letter in self.crowd.begin():
+                self._publish(letter, self.log.partition_of(letter.stream))
+            quiet = 0
+            while self.crowd.open or self._in_flight or quiet < 3:
+                if self.steps > MOST_STEPS:
+                    raise AssertionError(f"play does not finish at {sorted(self.crowd.open)}")
+                quiet = 0 if self._step() or self.steps < STORM_STEPS else quiet + 1
+        return self
+
+    def _seeded_secrets(self):
+        chance, stack = Random(self.random.random()), ExitStack()
+        source = SimpleNamespace(urandom=chance.randbytes, token_bytes=chance.randbytes)
+        source.token_hex = lambda size: chance.randbytes(size).hex()
+        for name in ("proof.seals.os", "proof.keys.secrets", "dealer.checkpoints.secrets"):
+            stack.enter_context(patch(f"croupier.{name}", source))
+        return stack
+
+    def _strikes(self, fault, weight=1.0):
+        strikes = self.steps < STORM_STEPS and self.random.random() < self.rate * weight
+        self.faults[fault] += strikes
+        return strikes
+
+    def _step(self):
+        self.steps += 1
+        self.now_ms += self.random.randint(20, 400)
+        self._disturb()
+        self._backend()
+        return sum(self._deal(number) for number in self.dealers if number not in self.busy)
+
+    def _disturb(self):
+        random = self.random
+        if self._strikes("reassignment"):
+            self.log.rebalance()
+        if self._strikes("expired group offsets"):
+            self.log.expire_group_offsets()
+        if self._strikes("lost snapshot"):
+            self.log.lose_a_snapshot()
+        if self._strikes("clock jump", 0.5):
+            self.now_ms += random.choice((-5_000, 5_000, 120_000))
+        if self._strikes("clock skew", 0.5):
+            self.skews[random.choice(list(self.skews))] = random.randint(-4_000, 4_000)
+
+    def _deal(self, number):
+        """One round of one dealer. Says whether it had anything to do."""
+        self.busy.add(number)
+        try:
+            dealer = self.dealers[number] = self.dealers[number] or self._new_dealer(number)
+            done = dealer.work()
+            return bool(done.commands or done.recovery_seconds is not None)
+        except (Crash, LeaseLostError):
+            dealer.close()
+            self.dealers[number] = None
+            return True
+        finally:
+            self.busy.remove(number)
+
+    def _new_dealer(self, number):
+        world = World(
+            clock=lambda: self.now_ms + self.skews[number],
+            new_seed=lambda: self.random.randbytes(32),
+            random=self.random,
+            checkpoint_bytes=self.checkpoint_bytes,
+        )
+        return Dealer(self.log, self.keys, world)
+
+    def _fate(self, lease):
+        ending = self.random.choice(ENDINGS)
+        if not self._strikes(ending):
+            return "done"
+        if ending == "freeze":
+            # The world goes on without this dealer, which then wakes up in the middle of its commit.
+            if self.random.random() < 0.8:
+                self.log.evict(lease)
+            for _ in range(self.random.randint(1, 25)):
+                self._step()
+        return ending
+
+    def _backend(self):
+        random = self.random
+        for record in self._cards.poll(0):
+            self.crowd.see(read_hole_cards(record.value))
+        for record in self._events.poll(0):
+            for letter in self.crowd.hear(read_entry(record.value)):
+                late_ms = random.randint(1_000, 15_000) if self._strikes("late command", 2) else 0
+                again = [random.choice((0, 500, 20_000))] if self._strikes("repeated command", 4) else []
+                for delay_ms in (late_ms, *again):
+                    heapq.heappush(self._in_flight, (self.now_ms + delay_ms, next(self._order), letter))
+        while self._in_flight and self._in_flight[0][0] <= self.now_ms:
+            letter = heapq.heappop(self._in_flight)[2]
+            anywhere = self._strikes("wrong partition", 4)
+            self._publish(letter, random.randrange(self.log.partitions) if anywhere else None)
+
+    def _publish(self, letter, partition):
+        write = letter.write(self.log)
+        self.log.append([write if partition is None else write._replace(partition=partition)])
+        self.published[letter.stream, letter.id] += 1
