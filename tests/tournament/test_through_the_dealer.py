@@ -42,6 +42,12 @@ def test_a_first_tournament_is_one_short_command():
     assert (room.entries[-1].stream, started[0].stacks) == ("m~1", {"ana": 10_000, "bo": 10_000})
 
 
+def test_a_start_time_in_the_past_is_refused_and_leaves_the_id_free():
+    room, opening = Room(), {"type": "open_tournament", "tournament": "m"}
+    assert room.send(opening | {"starts_at": "2025-12-31T23:59:59Z"}).refusal.code == "start_time_passed"
+    assert room.send(opening | {"starts_at": "2026-01-01T00:00:01Z"}).accepted
+
+
 def widest(text, length):
     return text + "\N{PLAYING CARD ACE OF SPADES}" * (length - len(text))
 

@@ -51,6 +51,7 @@ class Code(StrEnum):
     NO_CARDS = "no_cards"
 
     # Tournaments
+    START_TIME_PASSED = "start_time_passed"
     ALREADY_REGISTERED = "already_registered"
     ALREADY_STARTED = "already_started"
     NOT_STARTED = "not_started"

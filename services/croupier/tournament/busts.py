@@ -56,7 +56,7 @@ def _eliminate(
             player=entry.player,
             entry=entry.number,
             table=table,
-            by=tuple(by),
+            knocked_out_by=tuple(by),
             tied=tied,
             chips_removed=entry.chips,
             players_left=step.state.left - 1,

@@ -3,6 +3,7 @@
 from croupier.decider.commands import Command, Pause, RemovePlayer, Resume
 from croupier.decider.refusals import Code, Refusal
 from croupier.decider.step import Message, Outage, Tick
+from croupier.decider.time import milliseconds, timestamp
 from croupier.table.messages import TableReport
 from croupier.tournament import clock, deals, entries, reports
 from croupier.tournament import commands as c
@@ -48,6 +49,9 @@ def _time_passes(step: TournamentStep, tick: Tick) -> None:
 def _answer(step: TournamentStep, command: Command) -> Refusal | None:
     tournament = step.state
     match command:
+        case c.OpenTournament() if command.starts_at and milliseconds(command.starts_at) < step.received_ms:
+            now = timestamp(step.received_ms)
+            return Refusal(Code.START_TIME_PASSED, f"starts_at is {command.starts_at}, and it is {now} now")
         case c.Register():
             return entries.register(step, command)
         case c.EntrantCommand() | RemovePlayer():

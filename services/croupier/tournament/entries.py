@@ -166,7 +166,7 @@ def _sell(step: TournamentStep, entry: Entry, purchase: e.Purchase, terms: Rebuy
 
 def _too_much(tournament: Tournament, chips: int, price: int) -> Refusal | None:
     bounties = tournament.settings.bounty * len(tournament.entries)
-    money = tournament.collected + tournament.fees + bounties
+    money = tournament.prize_pool() + tournament.fees + bounties
     if max(tournament.chips + chips, money + price) <= MAX_CHIPS:
         return None
     return Refusal(Code.TOO_MANY_CHIPS, f"a tournament holds at most {MAX_CHIPS} chips, and as much money")

@@ -22,7 +22,7 @@ class Finishers:
     ties: list[Tie] = field(default_factory=list)
     """The worst first. One is left empty if its entry comes back by a rebuy."""
     tie_of: dict[int, int] = field(default_factory=dict)
-    """Where each entry is in `ties`, for as long as it could come back."""
+    """Where each entry is in `ties`, for a rebuy to find it."""
     in_round: dict[str, list[Tie]] = field(default_factory=dict)
     """Each table's ties in the round in play, which are not yet ranked against the others'."""
     ties_placed: int = 0

@@ -1,0 +1,191 @@
+"""A tournament opens, and players enter, withdraw and buy chips."""
+
+from enum import StrEnum
+from typing import Literal
+
+from croupier.decider.events import Event, frozen
+from croupier.decider.time import Timestamp
+from croupier.engine import Structure
+from croupier.tournament.terms import AddOn, Level, Prize, Rebuy, Ticket
+
+
+class Purchase(StrEnum):
+    """How more chips were bought."""
+
+    REBUY = "rebuy"
+    ADD_ON = "add_on"
+
+
+@frozen
+class TournamentOpened(Event):
+    """A tournament opens for registration. These settings hold for good."""
+
+    type: Literal["tournament_opened"] = "tournament_opened"
+    structure: Structure
+    """How much may be bet."""
+    hi_lo: bool
+    """Whether an eight-or-better low takes half of each pot."""
+    cap: int
+    """Fixed-limit only: the most bets in a round."""
+    cap_heads_up: bool
+    """Fixed-limit only: whether the cap holds when two players are left in the hand."""
+    seats: int
+    """How many seats each table has."""
+    chips: int
+    """The starting stack."""
+    levels: tuple[Level, ...]
+    """The blind levels. Past the last, each doubles the stakes."""
+    currency: str
+    """Money is in this currency's smallest unit."""
+    buy_in: int
+    """What each entry adds to the prize pool."""
+    fee: int
+    """What each entry pays the house besides."""
+    bounty: int
+    """What each entry puts on its own head besides."""
+    progressive: bool
+    """Whether half of each bounty won joins the winner's own."""
+    guarantee: int
+    """The least prize pool."""
+    payouts: tuple[float, ...] | None
+    """Percentages of the prize pool from first place down, if they were given."""
+    ticket: Ticket | None
+    """What it pays, if it is a satellite."""
+    starts_at: Timestamp | None
+    """When it starts by itself, if it is scheduled."""
+    starts_with: int | None
+    """With how many entrants it starts by itself, if it is a sit-and-go."""
+    min_entrants: int
+    """The fewest with which it can start."""
+    max_entrants: int
+    """The most entries, re-entries included."""
+    late_registration_levels: int
+    """Entries stay open to the end of this level and its break."""
+    re_entries: int
+    """How often a busted player may register again."""
+    rebuy: Rebuy | None
+    """The terms of a rebuy, if there are rebuys."""
+    add_on: AddOn | None
+    """The terms of the add-on, if there is one."""
+    action_seconds: float
+    """A player's time for each turn."""
+    time_bank_seconds: float
+    """Extra time that each entry has in all."""
+    timeouts_to_sit_out: int
+    """How many timeouts in a row sit a player out. 0 is never."""
+    pause_seconds: float
+    """The wait between hands."""
+    labels: tuple[str, ...]
+    """The tournament's labels."""
+
+
+@frozen
+class PlayerRegistered(Event):
+    """A player enters, or enters again. One debit follows, for `pool`, `fee` and `bounty` together."""
+
+    type: Literal["player_registered"] = "player_registered"
+    player: str
+    """Who."""
+    entry: int
+    """The entry's number, from 1 in this tournament and never used again."""
+    re_entry: int
+    """0 for their first entry, 1 for their first re-entry, and so on."""
+    chips: int
+    """The chips that come into play."""
+    pool: int
+    """What goes to the prize pool."""
+    fee: int
+    """What goes to the house."""
+    bounty: int
+    """What goes on their head."""
+    entrants: int
+    """How many entries there now are."""
+    prize_pool: int
+    """The prize pool afterwards, the guarantee included."""
+    labels: tuple[str, ...] = ()
+    """The entry's labels."""
+
+
+@frozen
+class PlayerUnregistered(Event):
+    """An entry is withdrawn before the start, and no longer counts. One credit follows."""
+
+    type: Literal["player_unregistered"] = "player_unregistered"
+    player: str
+    """Who."""
+    entry: int
+    """Their entry's number."""
+    chips: int
+    """The chips that leave play."""
+    pool: int
+    """What comes back from the prize pool."""
+    fee: int
+    """What comes back from the house."""
+    bounty: int
+    """What comes back from their head."""
+    entrants: int
+    """How many entries there now are."""
+    prize_pool: int
+    """The prize pool afterwards, the guarantee included."""
+
+
+@frozen
+class ChipsBought(Event):
+    """A rebuy or an add-on. One debit follows. A rebuy after a bust brings the same entry back into play."""
+
+    type: Literal["chips_bought"] = "chips_bought"
+    player: str
+    """Who."""
+    entry: int
+    """Their entry's number."""
+    purchase: Purchase
+    """Which it is."""
+    chips: int
+    """The chips that come into play."""
+    stack: int
+    """Their chips afterwards."""
+    pool: int
+    """What goes to the prize pool."""
+    fee: int
+    """What goes to the house."""
+    prize_pool: int
+    """The prize pool afterwards, the guarantee included."""
+
+
+@frozen
+class ChipsDelivered(Event):
+    """Chips that were bought have reached the player's table. The standings counted them already."""
+
+    type: Literal["chips_delivered"] = "chips_delivered"
+    player: str
+    """Who."""
+    chips: int
+    """How many."""
+
+
+@frozen
+class PlayerBarred(Event):
+    """An operator removes a player, who cannot come back. Their chips leave play after any hand of theirs."""
+
+    type: Literal["player_barred"] = "player_barred"
+    player: str
+    """Who."""
+    by: str
+    """The operator."""
+    reason: str
+    """The reason that they gave."""
+
+
+@frozen
+class EntriesClosed(Event):
+    """Nobody can enter or buy chips any more, so places and prizes are final from here on."""
+
+    type: Literal["entries_closed"] = "entries_closed"
+    entrants: int
+    """How many entries there are, re-entries included."""
+    prize_pool: int
+    """What the prizes add up to."""
+    overlay: int
+    """What the house is to add, to meet the guarantee."""
+    prizes: tuple[Prize, ...]
+    """From first place down. Places that win nothing are left out."""

@@ -1,0 +1,162 @@
+"""Tables open, report, wait for each other and break, and players move between them."""
+
+from typing import Literal
+
+from croupier.decider.events import Event, frozen
+
+
+@frozen
+class TableAdded(Event):
+    """The tournament opens a table."""
+
+    type: Literal["table_added"] = "table_added"
+    table: str
+    """The table's id."""
+    final: bool
+    """Whether it is the only table, for all who are left."""
+
+
+@frozen
+class PlayerSent(Event):
+    """A player is on the way to a table in play. `player_assigned` follows when it has found them a seat."""
+
+    type: Literal["player_sent"] = "player_sent"
+    player: str
+    """Who."""
+    table: str
+    """The table's id."""
+
+
+@frozen
+class PlayerAssigned(Event):
+    """A player has a seat, and acts at that table from now on."""
+
+    type: Literal["player_assigned"] = "player_assigned"
+    player: str
+    """Who."""
+    table: str
+    """The table's id."""
+    seat: int
+    """The seat's number."""
+
+
+@frozen
+class StacksReported(Event):
+    """A table has played a hand."""
+
+    type: Literal["stacks_reported"] = "stacks_reported"
+    table: str
+    """The table's id."""
+    hand: int
+    """The hand's number at that table."""
+    stacks: dict[str, int]
+    """The chips of each player who was dealt in, with any that they have bought and not yet received."""
+
+
+@frozen
+class MoveOrdered(Event):
+    """To keep the tables even, one is to give up players after its hand."""
+
+    type: Literal["move_ordered"] = "move_ordered"
+    table: str
+    """The table's id."""
+    keep: int
+    """How many players it keeps."""
+    order: int
+    """The order's number, from 1 for each table."""
+
+
+@frozen
+class MoveMade(Event):
+    """A table has given up the players that it was asked for."""
+
+    type: Literal["move_made"] = "move_made"
+    table: str
+    """The table's id."""
+
+
+@frozen
+class PlayerUnseated(Event):
+    """A player has left their table with their chips, and waits for another seat or for the end."""
+
+    type: Literal["player_unseated"] = "player_unseated"
+    player: str
+    """Who."""
+    table: str
+    """The table that they left."""
+    chips: int
+    """Their chips."""
+    sitting_out: bool
+    """Whether they were sitting out, as they will be at the next table."""
+    time_bank_seconds: float
+    """What remains of their time bank."""
+
+
+@frozen
+class TableBreaking(Event):
+    """A table is to give up all its players after its hand, and close."""
+
+    type: Literal["table_breaking"] = "table_breaking"
+    table: str
+    """The table's id."""
+
+
+@frozen
+class TableBroken(Event):
+    """A table has closed."""
+
+    type: Literal["table_broken"] = "table_broken"
+    table: str
+    """The table's id."""
+
+
+@frozen
+class TablesTold(Event):
+    """The latest orders go out: the level, a break, a pause or a round."""
+
+    type: Literal["tables_told"] = "tables_told"
+    tables: int
+    """To how many tables, in this record."""
+
+
+@frozen
+class RoundStarted(Event):
+    """The tournament waits for every table: in hand-for-hand, or before a deal."""
+
+    type: Literal["round_started"] = "round_started"
+    round: int
+    """The round's number, from 1."""
+    hands: int
+    """1 if each table deals a hand, 0 if each only finishes the hand in play."""
+
+
+@frozen
+class RoundPlayed(Event):
+    """A table has finished the round, and waits."""
+
+    type: Literal["round_played"] = "round_played"
+    table: str
+    """The table's id."""
+
+
+@frozen
+class RoundEnded(Event):
+    """Every table has finished the round. Its busts are ranked together."""
+
+    type: Literal["round_ended"] = "round_ended"
+    round: int
+    """The round's number."""
+
+
+@frozen
+class HandForHandStarted(Event):
+    """On the bubble, the tables play one hand at a time."""
+
+    type: Literal["hand_for_hand_started"] = "hand_for_hand_started"
+
+
+@frozen
+class HandForHandEnded(Event):
+    """The tables play at their own pace again."""
+
+    type: Literal["hand_for_hand_ended"] = "hand_for_hand_ended"

@@ -1,0 +1,158 @@
+"""Players go out and are paid, and the tournament ends."""
+
+from enum import StrEnum
+from typing import Literal
+
+from croupier.decider.events import Event, frozen
+from croupier.tournament.terms import Ticket
+
+
+class Ending(StrEnum):
+    """Why play stops for good."""
+
+    WON = "won"
+    DEAL = "deal"
+    TICKETS_WON = "tickets_won"
+    CANCELLED = "cancelled"
+
+
+class RefundBasis(StrEnum):
+    """How far a cancelled tournament had come, which decides what is given back."""
+
+    BEFORE_ANY_BUST = "before_any_bust"
+    BEFORE_THE_MONEY = "before_the_money"
+    IN_THE_MONEY = "in_the_money"
+
+
+@frozen
+class BountyWon(Event):
+    """A bounty, or a share of one, leaves a head. A credit follows for `paid`."""
+
+    type: Literal["bounty_won"] = "bounty_won"
+    player: str
+    """Who wins it. One who is never knocked out collects their own."""
+    entry: int
+    """The winner's entry."""
+    victim: str
+    """Whose head it was on."""
+    paid: int
+    """What goes to the winner's wallet."""
+    added: int
+    """What joins the winner's own bounty."""
+    bounty: int
+    """The winner's own bounty afterwards."""
+
+
+@frozen
+class PlayerEliminated(Event):
+    """An entry is out. `player_placed` gives its place, once that is final."""
+
+    type: Literal["player_eliminated"] = "player_eliminated"
+    player: str
+    """Who."""
+    entry: int
+    """Their entry's number."""
+    table: str | None
+    """Where, unless they were removed between tables."""
+    knocked_out_by: tuple[str, ...]
+    """The high winners of their last pot, from the left of the button. Nobody, if they were removed."""
+    tied: bool
+    """Whether they tie with the entry eliminated just before, in the same hand."""
+    chips_removed: int
+    """The chips that leave play with a removed player."""
+    players_left: int
+    """How many are still in."""
+
+
+@frozen
+class PlayStopping(Event):
+    """No more hands are dealt. The money is settled when every table has closed."""
+
+    type: Literal["play_stopping"] = "play_stopping"
+    ending: Ending
+    """Why."""
+    by: str | None = None
+    """The operator who cancelled it, if one is named."""
+    reason: str | None = None
+    """Why it was cancelled, if that is known."""
+    cause: str | None = None
+    """The `id` of the command that cancelled it."""
+
+
+@frozen
+class PlayStopped(Event):
+    """Every table has closed. Those left are now placed by their chips, or refunded."""
+
+    type: Literal["play_stopped"] = "play_stopped"
+    basis: RefundBasis | None
+    """Which rule of cancellation applies, if it was cancelled."""
+
+
+@frozen
+class PlayerPlaced(Event):
+    """An entry's final place. A credit follows for the prize, less any ticket."""
+
+    type: Literal["player_placed"] = "player_placed"
+    player: str
+    """Who."""
+    entry: int
+    """Their entry's number."""
+    place: int
+    """From 1. Tied entries all have the best of the places that they share."""
+    prize: int
+    """What it wins from the prize pool, any ticket included."""
+    ticket: Ticket | None
+    """The ticket that the backend must now issue, if it wins one."""
+    bounties: int
+    """What it was paid in bounties besides."""
+    spent: int
+    """What it cost in all: buy-in, fees, bounty, rebuys and add-on."""
+    entrants: int
+    """How many entries there were."""
+    labels: tuple[str, ...] = ()
+    """The entry's labels."""
+
+
+@frozen
+class EntryRefunded(Event):
+    """What an entry still in play gets from a cancelled tournament. One credit follows."""
+
+    type: Literal["entry_refunded"] = "entry_refunded"
+    player: str
+    """Who."""
+    entry: int
+    """Their entry's number."""
+    pool: int
+    """Its share of the prize pool."""
+    fee: int
+    """What comes back from the house."""
+    bounty: int
+    """What was on its head."""
+
+
+@frozen
+class TournamentEnded(Event):
+    """Every entry is placed and paid, and the stream closes."""
+
+    type: Literal["tournament_ended"] = "tournament_ended"
+    entrants: int
+    """How many entries there were, re-entries included."""
+    prize_pool: int
+    """What the prizes added up to."""
+    overlay: int
+    """What the house added, to meet the guarantee."""
+    fees: int
+    """What the house took."""
+
+
+@frozen
+class TournamentCancelled(Event):
+    """Every refund is paid, and the stream closes."""
+
+    type: Literal["tournament_cancelled"] = "tournament_cancelled"
+    entrants: int
+    """How many entries there were, re-entries included."""
+    overlay: int
+    """What the house added: the guarantee holds only in the money."""
+    fees: int
+    """What the house kept."""
