@@ -29,7 +29,7 @@ class Copied(NamedTuple):
 
 
 def copy(location: Location, folder: Path, progress: Callable[[int], None] = lambda records: None) -> Copied:
-    """An interrupted run leaves the archive as it was, and the next goes on from the files that it finished."""
+    """An interrupted run leaves the archive as it was, and the next keeps the files that it finished."""
     with closing(location.open(read_only=True)) as log, sole_writer(folder):
         require_whole(log)
         try:

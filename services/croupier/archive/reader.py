@@ -11,7 +11,7 @@ from croupier.log.records import Record, Topic
 
 
 class Archive:
-    """It holds the events topic, with the offsets of the log that it was copied from. Other topics are empty."""
+    """It holds the events topic, with the offsets of the log that it came from. Other topics are empty."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

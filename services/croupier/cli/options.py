@@ -1,6 +1,7 @@
 """Options that several verbs share. Each option is also a `CROUPIER_*` environment variable."""
 
 from collections.abc import Callable
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +14,14 @@ def option(flag: str, *names: str, **settings: Any) -> Callable[[Verb], Verb]:
     """`click.option`, with the variable named after the flag and the default shown."""
     variable = "CROUPIER_" + flag.split("/")[0].lstrip("-").replace("-", "_").upper()
     return click.option(flag, *names, **{"envvar": variable, "show_default": True, **settings})
+
+
+def parse_time(context: click.Context, parameter: click.Parameter, text: str | None) -> datetime | None:
+    try:
+        time = datetime.fromisoformat(text.strip().upper()) if text else None
+    except ValueError:
+        raise click.BadParameter("write it like 2026-12-25 or 2026-12-25T20:00:00+01:00") from None
+    return time.replace(tzinfo=time.tzinfo or UTC) if time else None
 
 
 keys_option = option(

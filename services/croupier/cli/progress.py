@@ -9,20 +9,20 @@ _UNWATCHED_SECONDS = 30
 
 
 class Progress:
-    """Call it with each further amount. Where standard error is no terminal, it prints a line now and then."""
+    """Call it with each further amount. Away from a terminal, it prints a line now and then."""
 
     def __init__(self, verb: str, total: int | None = None) -> None:
         self.total = total
         self._verb = verb
-        self._done = 0
+        self._done = 0.0
         self._is_watched = sys.stderr.isatty()
         self._shown_at = time.monotonic()
 
-    def __call__(self, amount: int) -> None:
+    def __call__(self, amount: float) -> None:
         self._done += amount
         if time.monotonic() - self._shown_at >= (_EVERY_SECONDS if self._is_watched else _UNWATCHED_SECONDS):
             self._shown_at = time.monotonic()
-            text = f"{self._done / self.total:.0%}" if self.total else f"{self._done:,} records"
+            text = f"{self._done / self.total:.0%}" if self.total else f"{self._done:,.0f} records"
             print(
                 f"{self._verb}: {text}", end="\r" if self._is_watched else "\n", file=sys.stderr, flush=True
             )

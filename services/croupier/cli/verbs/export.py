@@ -1,25 +1,16 @@
 """`croupier export`: write the log's hands as hand histories."""
 
 import sys
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 import click
 
 from croupier.cli.log_options import log_options
-from croupier.cli.options import archive_option, keys_option, option
+from croupier.cli.options import archive_option, keys_option, option, parse_time
 from croupier.errors import CroupierError, SettingError
 from croupier.history.formats import Format
 from croupier.log.location import Location
-
-
-def _time(context: click.Context, parameter: click.Parameter, text: str | None) -> datetime | None:
-    try:
-        time = datetime.fromisoformat(text.strip().upper()) if text else None
-    except ValueError:
-        raise click.BadParameter("write it like 2026-12-25 or 2026-12-25T20:00:00+01:00") from None
-    return time.replace(tzinfo=time.tzinfo or UTC) if time else None
 
 
 @click.command("export")
@@ -37,8 +28,12 @@ def _time(context: click.Context, parameter: click.Parameter, text: str | None) 
 @option("--hand", type=click.IntRange(1), metavar="N", help="Only the hand with this number at its table.")
 @option("--player", metavar="ID", help="Only hands that this player was dealt.")
 @option("--tournament", metavar="ID", help="Only this tournament's hands.")
-@option("--since", metavar="TIME", callback=_time, help="Only hands begun at or after this ISO 8601 time.")
-@option("--until", metavar="TIME", callback=_time, help="Only hands begun before it. Both default to UTC.")
+@option(
+    "--since", metavar="TIME", callback=parse_time, help="Only hands begun at or after this ISO 8601 time."
+)
+@option(
+    "--until", metavar="TIME", callback=parse_time, help="Only hands begun before it. Both default to UTC."
+)
 @option(
     "--view",
     type=click.Choice(["spectator", "player", "auditor"], case_sensitive=False),

@@ -1,0 +1,147 @@
+"""One hand's cards as an auditor knows them: committed to, shown one by one, and unsealed at the end."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from croupier.audit.findings import Check, Complain
+from croupier.decider.events import Event
+from croupier.engine import Street
+from croupier.engine.cards import DECK, split
+from croupier.engine.events import CardsNeeded, CardsShown, HandStarted, Showdown, StreetDealt
+from croupier.errors import CroupierError
+from croupier.proof.deck import Deck, commitment
+from croupier.proof.keys import Keys
+from croupier.proof.shuffle import SEED_BYTES
+from croupier.proof.vault import open_for_audit
+from croupier.table.cards import UNKNOWN
+from croupier.table.events import AuditSealed, CardsCommitted
+
+Place = int | Street
+"""A seat's number, or a street."""
+
+_CARDS = frozenset(DECK)
+_SIZES = {Street.FLOP: 3, Street.TURN: 1, Street.RIVER: 1}
+
+
+@dataclass(slots=True, kw_only=True, repr=False)
+class ShownDeck(Deck):
+    """Gives the engine just what the log has turned up. Whoever never shows has mucked."""
+
+    commitments: dict[Place, str] = field(default_factory=dict)
+    salts: dict[Place, str] = field(default_factory=dict)
+    awaited: tuple[str, ...] = ()
+
+    def hole(self, player: str) -> str:
+        return self.holes.get(player) or (UNKNOWN if self.seats.get(player) in self.commitments else "")
+
+    def mucks(self, player: str) -> bool:
+        return player not in self.holes and player not in self.awaited
+
+    def salt(self, holder: str | Street) -> str:
+        return self.salts.get(holder if isinstance(holder, Street) else self.seats[holder], "")
+
+
+class HandCards:
+    def __init__(
+        self, table: str, started: HandStarted, supplied: bool | None, keys: Keys, complain: Complain
+    ) -> None:
+        """`supplied` is the table's setting, if that is known."""
+        self._supplied = supplied
+        self._keys = keys
+        self._complain = complain
+        self._shown = ShownDeck(table=table, hand=started.hand, seats=started.seats, seed=b"")
+        self.unsealed: Deck | None = None
+
+    @property
+    def deck(self) -> Deck:
+        """The true one from the hand's last entry on, if the audit key is at hand.
+
+        That entry holds the showdown, so to decide it again shows whether a mucked hand was beaten.
+        """
+        return self.unsealed or self._shown
+
+    def see(self, events: Iterable[Event]) -> None:
+        shown = self._shown
+        for event in events:
+            if type(event) is StreetDealt:
+                self._open(event.street, event.cards, event.salt)
+                shown.board += event.cards
+            elif type(event) is CardsCommitted:
+                self._commit(event)
+            elif type(event) is AuditSealed and self._keys.audit:
+                self._unseal(event.sealed)
+            elif type(event) is CardsShown:
+                self._show(event.player, event.cards, event.salt)
+            elif type(event) is Showdown:
+                shown.awaited = ()
+                for hand in event.hands:
+                    self._show(hand.player, hand.cards, hand.salt)
+            elif type(event) is CardsNeeded:
+                shown.awaited = event.players
+
+    def _commit(self, event: CardsCommitted) -> None:
+        seats, known = self._shown.seats, self._shown.commitments
+        new: dict[Place, str] = {seats.get(player, 0): digest for player, digest in event.players.items()}
+        new.update(event.streets.items())
+        if 0 in new:
+            self._complain(Check.COMMITMENTS, "it commits to cards for a player who is not dealt in")
+        for place in new.keys() & known.keys():
+            self._complain(Check.COMMITMENTS, f"it commits again to {_named(place)}")
+            del new[place]
+        known |= new
+
+    def _show(self, player: str, cards: str, salt: str) -> None:
+        shown = self._shown
+        place = shown.seats.get(player, 0)
+        if (shown.hole(player), shown.salts.get(place)) != (cards, salt):
+            self._open(place, cards, salt)
+            shown.holes = {**shown.holes, player: cards}
+
+    def _open(self, place: Place, cards: str, salt: str) -> None:
+        shown = self._shown
+        if commitment(shown.table, shown.hand, place, cards, salt) != shown.commitments.get(place):
+            self._complain(Check.COMMITMENTS, f"{cards} does not open the commitment to {_named(place)}")
+        elif len(cards) != 2 * (_SIZES[place] if isinstance(place, Street) else 2):
+            self._complain(Check.COMMITMENTS, f"{cards} is too many or too few for {_named(place)}")
+        elif not _are_of_one_deck(cards + shown.board + "".join(shown.holes.values())):
+            self._complain(Check.COMMITMENTS, f"{cards} holds a card that was shown before, or is no card")
+        shown.salts[place], shown.awaited = salt, ()
+
+    def _unseal(self, sealed: str) -> None:
+        shown = self._shown
+        try:
+            deck = open_for_audit(self._keys, shown.table, shown.hand, shown.seats, sealed)
+            fault = self._fault_of(deck)
+        except CroupierError as error:
+            fault = str(error)
+        except (ValueError, LookupError, TypeError, AttributeError):
+            fault = "what is sealed is no deck"
+        if fault:
+            self._complain(Check.DECK, fault)
+        else:
+            self.unsealed = deck
+
+    def _fault_of(self, deck: Deck) -> str | None:
+        if len(deck.seed) != SEED_BYTES:
+            return f"the seed has {len(deck.seed)} bytes, and not {SEED_BYTES}"
+        if self._supplied not in (None, deck.supplied):
+            return "the cards were " + (
+                "chosen, at a table that shuffles" if deck.supplied else "not supplied"
+            )
+        if deck.supplied and not _are_of_one_deck(deck.board + "".join(deck.holes.values())):
+            return "the supplied cards are not of one deck"
+        due: dict[Place, str] = {deck.seats[player]: deck.commitment(player) for player in deck.holes}
+        due.update((street, deck.commitment(street)) for street in _SIZES if deck.street(street))
+        made = self._shown.commitments
+        if due == made:
+            return None
+        wrong = ", ".join(_named(place) for place in due | made if due.get(place) != made.get(place))
+        return f"the sealed deck gives other cards than were committed to, for {wrong}"
+
+
+def _are_of_one_deck(cards: str) -> bool:
+    return 2 * len(_CARDS.intersection(split(cards))) == len(cards)
+
+
+def _named(place: Place) -> str:
+    return f"the {place}" if isinstance(place, Street) else f"the cards of seat {place}"

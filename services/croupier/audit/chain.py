@@ -1,0 +1,80 @@
+"""Follows one stream's chain, and says where it is broken."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from croupier.contract.entries import Entry, needs_signature
+from croupier.proof.chain import is_signed_by, link
+from croupier.proof.keys import MissingKeyError, Ring
+from croupier.proof.seals import key_id_of
+
+
+class Link(NamedTuple):
+    entry: Entry
+    record: bytes
+    after_gap: bool = False
+
+
+class Chain:
+    """An entry that comes too early is held back until the next one shows whether the rest follow it.
+
+    So one stray record, whatever `seq` it claims, costs one failure, and does not hide the true ones.
+    """
+
+    __slots__ = ("_broken", "_early", "head", "seq")
+
+    def __init__(self, broken: Callable[[int, str], None], seq: int = 0, head: str | None = None) -> None:
+        self.seq, self.head = seq, head
+        self._broken = broken
+        self._early: Link | None = None
+
+    def add(self, entry: Entry, record: bytes) -> Iterator[Link]:
+        """The entries that now join the chain, in order. `seq` and `head` are those of the one yielded."""
+        early = self._early
+        if early and entry.seq > self.seq + 1:
+            self._early = None
+            if entry.seq > early.entry.seq:
+                yield self._join(early)
+            else:
+                self._broken(early.entry.seq, f"it is out of place, after entry {self.seq}")
+        if entry.seq > self.seq + 1:
+            self._early = Link(entry, record)
+        elif entry.seq <= self.seq:
+            is_copy = link(record) == self.head
+            self._broken(entry.seq, "it is there twice" if is_copy else f"it comes after entry {self.seq}")
+        else:
+            yield self._join(Link(entry, record))
+            if early and early.entry.seq == self.seq + 1:
+                self._early = None
+                self._broken(early.entry.seq, f"it comes before entry {self.seq}")
+                yield self._join(early)
+
+    def finish(self) -> Iterator[Link]:
+        early, self._early = self._early, None
+        if early:
+            yield self._join(early)
+
+    def _join(self, new: Link) -> Link:
+        entry, due = new.entry, self.seq + 1
+        if entry.seq > due:
+            self._broken(
+                due, "it is missing" if entry.seq == due + 1 else f"it is missing, up to {entry.seq - 1}"
+            )
+            new = new._replace(after_gap=True)
+        elif entry.prev != self.head and self.seq:
+            self._broken(self.seq, f"its hash is {self.head}, but entry {due} follows {entry.prev}")
+        elif entry.prev != self.head:
+            self._broken(due, f"it is the first, but follows {entry.prev}")
+        self.seq, self.head = entry.seq, link(new.record)
+        return new
+
+
+def signature_fault(entry: Entry, record: bytes, public: Ring) -> str | None:
+    """With no public key, only a signature that is lacking can be found."""
+    if entry.sig is None:
+        unsigned = needs_signature(entry.events)
+        return "it is not signed, though a hand ends, money moves or the stream closes" if unsigned else None
+    try:
+        return None if not public or is_signed_by(public, record) else "the signature is not of this record"
+    except MissingKeyError:
+        return f"it is signed with {key_id_of(entry.sig)}, which is not among the public keys given"

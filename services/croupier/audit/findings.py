@@ -1,0 +1,68 @@
+"""What an audit can find wrong, and what it can leave unchecked."""
+
+from collections.abc import Callable
+from enum import StrEnum
+
+from croupier.decider.events import frozen
+
+_MOST_CHARACTERS = 500
+
+
+class Check(StrEnum):
+    RECORD = "record"
+    CHAIN = "chain"
+    SIGNATURE = "signature"
+    RULES = "rules"
+    COMMITMENTS = "commitments"
+    DECK = "deck"
+    BOOKS = "books"
+    MESSAGES = "messages"
+
+
+class Gap(StrEnum):
+    """A kind of thing that was not checked."""
+
+    SIGNATURES = "signatures"
+    DECKS = "decks"
+    SUPPLIED_CARDS = "supplied_cards"
+    HANDS_IN_PLAY = "hands_in_play"
+    UNSIGNED_TAIL = "unsigned_tail"
+    REFUSALS = "refusals"
+    DEALER_ERRORS = "dealer_errors"
+    AFTER_FAILURE = "after_failure"
+    OUTSIDE_PERIOD = "outside_period"
+    MESSAGES = "messages"
+    NEW_STREAMS = "new_streams"
+
+
+GAP_WORDING = {
+    Gap.SIGNATURES: "signatures, for lack of the public key",
+    Gap.DECKS: "hands whose unshown cards and shuffle only the audit key would show",
+    Gap.SUPPLIED_CARDS: "hands whose cards were supplied from outside, and so follow from no seed",
+    Gap.HANDS_IN_PLAY: "hands still in play, whose cards no auditor's key opens",
+    Gap.UNSIGNED_TAIL: "entries after their stream's last signature, which could still be rewritten",
+    Gap.REFUSALS: "refusals for a cause that the entry leaves out, such as bad spelling or supplied cards",
+    Gap.DEALER_ERRORS: "requests on which the dealer says that it failed",
+    Gap.AFTER_FAILURE: "entries between a failure and the next hand, which were not decided again",
+    Gap.OUTSIDE_PERIOD: "entries outside the period, of which only the chain and signatures count",
+    Gap.MESSAGES: "messages still on their way, or with one end outside the streams chosen",
+    Gap.NEW_STREAMS: "streams that no earlier report names, where a cut-off tail would not show",
+}
+
+
+@frozen
+class Failure:
+    stream: str | None
+    seq: int | None
+    hand: int | None
+    check: Check
+    difference: str
+
+
+Complain = Callable[[Check, str], None]
+"""Reports a failure at the entry that is being examined."""
+
+
+def shortened(text: str) -> str:
+    """A hostile log must not be able to flood the report."""
+    return text if len(text) <= _MOST_CHARACTERS else text[:_MOST_CHARACTERS] + "..."

@@ -1,0 +1,80 @@
+"""Whether tables and tournaments received what was sent to them: all of it, once, in order and unchanged.
+
+The two ends may be audited by different processes, so each keeps a running hash, and those are compared.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+from pydantic_core import to_json
+
+from croupier.audit.findings import Check, Complain, Failure
+from croupier.contract.entries import Entry
+from croupier.contract.events import MessageReceived, MessageSent
+from croupier.decider.time import Timestamp
+
+_HASH_BYTES = 16
+_MOST_ON_THEIR_WAY = 64
+
+Channel = tuple[str, str]
+"""A sender and a receiver."""
+
+
+@dataclass(slots=True)
+class End:
+    count: int = 0
+    hashes: bytes = b""
+    """The running hash after each of the last few messages, since the receiver may be behind."""
+    seq: int = 0
+    at: Timestamp = ""
+
+    def add(self, message: object, entry: Entry, keep: int) -> None:
+        running = sha256(self.hash_at(self.count) + to_json(message)).digest()[:_HASH_BYTES]
+        self.hashes = (self.hashes + running)[-keep * _HASH_BYTES :]
+        self.count, self.seq, self.at = self.count + 1, entry.seq, entry.at
+
+    def hash_at(self, count: int) -> bytes:
+        """Empty if it is no longer kept."""
+        end = len(self.hashes) - (self.count - count) * _HASH_BYTES
+        return self.hashes[end - _HASH_BYTES : end] if end > 0 else b""
+
+
+@dataclass(slots=True)
+class Messages:
+    sent: dict[Channel, End] = field(default_factory=dict)
+    received: dict[Channel, End] = field(default_factory=dict)
+
+    def see(self, entry: Entry, complain: Complain) -> None:
+        for event in entry.events:
+            if type(event) is MessageSent:
+                end = self.sent.setdefault((entry.stream, event.receiver), End())
+                end.add(event.message, entry, _MOST_ON_THEIR_WAY)
+            elif type(event) is MessageReceived:
+                end = self.received.setdefault((event.sender, entry.stream), End())
+                if event.number != end.count + 1:
+                    complain(Check.MESSAGES, f"message {event.number} of {event.sender} follows {end.count}")
+                end.add(entry.request, entry, 1)
+                end.count = event.number
+
+    def failures(self, is_chosen: Callable[[str], bool], settled: Timestamp | None) -> Iterator[Failure]:
+        """A message received after `settled` may have been sent just beyond the end that was read."""
+        for (sender, receiver), got in self.received.items():
+            sent = self.sent.get((sender, receiver), End())
+            if got.count > sent.count:
+                if is_chosen(sender) and (settled is None or got.at < settled):
+                    fault = f"it has received {got.count} messages from {sender}, which has sent {sent.count}"
+                    yield Failure(
+                        stream=receiver, seq=got.seq, hand=None, check=Check.MESSAGES, difference=fault
+                    )
+            elif sent.hash_at(got.count) not in (b"", got.hashes):
+                fault = f"the {got.count} messages that it has from {sender} are not those that were sent"
+                yield Failure(stream=receiver, seq=got.seq, hand=None, check=Check.MESSAGES, difference=fault)
+
+    def unchecked(self) -> int:
+        total = 0
+        for channel in self.sent.keys() | self.received.keys():
+            sent, got = self.sent.get(channel, End()), self.received.get(channel, End())
+            compared = got.count if got.count <= sent.count and sent.hash_at(got.count) else 0
+            total += max(sent.count, got.count) - compared
+        return total

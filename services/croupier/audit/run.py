@@ -1,0 +1,130 @@
+"""A whole audit: divided among processes, and then joined for the checks that span streams."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from multiprocessing.connection import Connection, wait
+from typing import cast
+
+from croupier.archive import Archive, ReadableLog, Source
+from croupier.audit.findings import Check, Failure, Gap
+from croupier.audit.scope import Scope
+from croupier.audit.share import Share, audit_share, divide
+from croupier.audit.tally import Tally
+from croupier.decider.time import MINUTE_MS, milliseconds, timestamp
+from croupier.errors import CroupierError, SettingError
+from croupier.log.interface import Log
+from croupier.log.records import Topic, now_ms
+from croupier.log.restoring import require_whole
+
+WORTH_PROCESSES = 20_000
+"""Records. Fewer are done before another process would have started."""
+
+Progress = Callable[[float], None]
+"""Is told of each further fraction of the whole."""
+
+
+def audit(
+    source: Source, scope: Scope, jobs: int | None = None, progress: Progress = lambda part: None
+) -> Tally:
+    """With no `jobs`, every core that this process may use."""
+    with closing(source.open()) as log:
+        if not isinstance(log, Archive):
+            require_whole(cast(Log, log))
+        settled = _settled(log)
+        ends = log.ends(Topic.EVENTS)
+        total = sum(ends.values())
+        shares = divide(ends, jobs or (_cores() if total >= WORTH_PROCESSES else 1))
+        tally = _in_parallel(source, log, shares, scope, lambda offsets: progress(offsets / total))
+    conclude(tally, scope, settled)
+    if unknown := scope.streams - tally.streams.keys() - scope.earlier.keys():
+        raise SettingError(f"{source} has no table or tournament {', '.join(sorted(unknown))}")
+    return tally
+
+
+def conclude(tally: Tally, scope: Scope, settled: str | None = None) -> None:
+    for failure in tally.messages.failures(scope.has_stream, settled):
+        tally.fail(failure)
+    tally.unchecked[Gap.MESSAGES] += tally.messages.unchecked()
+    for stream, (seq, _) in scope.earlier.items():
+        if seq and stream not in tally.streams and scope.has_stream(stream):
+            lost = f"the whole stream is missing: the earlier report went up to {seq}"
+            tally.fail(Failure(stream=stream, seq=1, hand=None, check=Check.CHAIN, difference=lost))
+    tally.failures.sort(key=lambda failure: (failure.stream or "", failure.seq or 0))
+
+
+def _settled(log: ReadableLog) -> str | None:
+    """The ends of several partitions are not noted in one instant, which matters while play goes on."""
+    if log.partitions == 1 or (isinstance(log, Archive) and log.manifest.dealers_stopped):
+        return None
+    taken = log.manifest.taken if isinstance(log, Archive) else None
+    return timestamp((milliseconds(taken) if taken else now_ms()) - MINUTE_MS)
+
+
+def _in_parallel(
+    source: Source, log: ReadableLog, shares: Sequence[Share], scope: Scope, progress: Progress
+) -> Tally:
+    if len(shares) < 2:
+        return audit_share(log, shares[0], scope, progress) if shares else Tally()
+    # A fork would start sooner, but neither Kafka's client nor SQLite survives one.
+    context, tally = multiprocessing.get_context("spawn"), Tally()
+    workers = {}
+    try:
+        for share in shares:
+            ours, theirs = context.Pipe(duplex=False)
+            worker = context.Process(target=_work, args=(source, share, scope, theirs), daemon=True)
+            worker.start()
+            theirs.close()
+            workers[ours] = worker
+        working = list(workers)
+        while working:
+            for pipe in cast(list[Connection], wait(working)):
+                news = _hear(pipe)
+                if isinstance(news, Tally):
+                    tally.add(news)
+                    working.remove(pipe)
+                else:
+                    progress(news)
+    finally:
+        for pipe, worker in workers.items():
+            worker.kill()
+            worker.join()
+            pipe.close()
+    return tally
+
+
+def _hear(pipe: Connection) -> Tally | float:
+    try:
+        news: Tally | float | tuple[bool, str] = pipe.recv()
+    except EOFError:
+        raise CroupierError("one of the audit's processes has died, perhaps for lack of memory") from None
+    if isinstance(news, tuple):
+        is_setting, message = news
+        raise (SettingError if is_setting else CroupierError)(message)
+    return news
+
+
+def _work(source: Source, share: Share, scope: Scope, pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    # The collector would only walk every stream's state again and again.
+    gc.set_threshold(50_000, 20, 100)
+    try:
+        with closing(source.open()) as log:
+            pipe.send(audit_share(log, share, scope, pipe.send))
+    except CroupierError as error:
+        pipe.send((isinstance(error, SettingError), str(error)))
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

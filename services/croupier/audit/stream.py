@@ -1,0 +1,180 @@
+"""The audit of one stream: each entry goes through the chain, the cards, the referee and the books."""
+
+from croupier.audit.cards import HandCards
+from croupier.audit.chain import Chain, Link, signature_fault
+from croupier.audit.findings import Check, Failure, Gap
+from croupier.audit.hearsay import fold_as_told
+from croupier.audit.referee import Referee
+from croupier.audit.scope import Scope
+from croupier.audit.script import DepartureError
+from croupier.audit.table_books import TableBooks
+from croupier.audit.tally import Head, Tally
+from croupier.audit.tournament_books import TournamentBooks
+from croupier.contract.entries import Entry
+from croupier.contract.events import CommandRejected, MessageReceived, MessageSent
+from croupier.dealer.command_ids import Answered, CommandIds
+from croupier.dealer.stream import Stream
+from croupier.decider.time import HOUR_MS, milliseconds, timestamp
+from croupier.engine.events import HandEnded, HandStarted, PlayerActed, StreetDealt, TurnStarted
+from croupier.table.events import CardOrigin, TableOpened
+from croupier.tournament.events import TournamentOpened
+
+# Most entries hold nothing else, and so need no look at the cards or the books.
+_BETTING = frozenset({PlayerActed, TurnStarted})
+_BETTING_AND_BOARD = _BETTING | {StreetDealt}
+_EVEN_OUTSIDE_THE_PERIOD = (Check.RECORD, Check.SIGNATURE)
+_FORGET_EVERY = 4_096
+
+
+class StreamAudit:
+    def __init__(self, name: str, scope: Scope, referee: Referee, tally: Tally) -> None:
+        self.name = name
+        self._scope, self._referee, self._tally = scope, referee, tally
+        self._stream = Stream(name)
+        self._chain = Chain(self._broken)
+        self._earlier_seq, self._earlier_head = scope.earlier.get(name, (0, None))
+        self._signed_seq = 0
+        self._hand: int | None = None
+        self._cards: HandCards | None = None
+        self._books: TableBooks | TournamentBooks | None = None
+        self._closed_books: dict[str, int | str] = {}
+        self._is_due = True
+        """Whether the entry being examined lies in the period."""
+        self._astray = False
+        """Whether a failure has left the state in doubt, so that to judge by it would only repeat that."""
+
+    def add(self, entry: Entry, record: bytes) -> None:
+        for link in self._chain.add(entry, record):
+            self._examine(link)
+
+    def finish(self) -> None:
+        for link in self._chain.finish():
+            self._examine(link)
+        chain, unchecked = self._chain, self._tally.unchecked
+        if chain.seq < self._earlier_seq:
+            self._broken(chain.seq + 1, f"it is missing: the earlier report went up to {self._earlier_seq}")
+        unchecked[Gap.NEW_STREAMS] += not self._earlier_seq
+        unchecked[Gap.UNSIGNED_TAIL] += chain.seq - self._signed_seq
+        unchecked[Gap.HANDS_IN_PLAY] += self._cards is not None
+        books = self._books.figures() if self._books else self._closed_books
+        self._tally.streams[self.name] = Head(seq=chain.seq, head=chain.head, books=books)
+
+    def _examine(self, link: Link) -> None:
+        entry, record, after_gap = link
+        kinds = set(map(type, entry.events))
+        is_betting, self._is_due = kinds <= _BETTING, self._scope.has_time(entry.at)
+        self._astray |= after_gap
+        if HandStarted in kinds:
+            self._begin_hand(entry)
+        if entry.sig or not is_betting:
+            self._check_signature(entry, record)
+        if entry.seq == self._earlier_seq and self._chain.head != self._earlier_head:
+            self._broken(entry.seq, f"its hash was {self._earlier_head} in the earlier report")
+        try:
+            at_ms, received_ms = self._times(entry)
+            if self._cards and not is_betting and (self._is_due or HandEnded not in kinds):
+                self._cards.see(entry.events)
+            is_judged = self._judge(entry, HandStarted in kinds)
+            if not kinds <= _BETTING_AND_BOARD:
+                self._keep_books(entry)
+            if MessageSent in kinds or MessageReceived in kinds:
+                self._tally.messages.see(entry, self._complain)
+            if HandEnded in kinds:
+                self._end_hand(is_judged)
+            self._advance(entry, record, at_ms, received_ms, CommandRejected not in kinds)
+        except Exception as error:  # No record may stop the audit of the rest.
+            self._complain(Check.RECORD, f"it cannot be followed: {type(error).__name__}: {error}")
+            self._astray = True
+
+    def _begin_hand(self, entry: Entry) -> None:
+        table = self._stream.table
+        supplied = table.settings.cards is CardOrigin.SUPPLIED if table else None
+        if started := entry.first(HandStarted):
+            self._hand = started.hand
+            self._cards = HandCards(entry.stream, started, supplied, self._scope.keys, self._complain)
+
+    def _end_hand(self, is_judged: bool) -> None:
+        tally, table = self._tally, self._stream.table
+        if is_judged and self._cards and table:
+            tally.hands += 1
+            tally.decks += self._cards.unsealed is not None
+            tally.unchecked[Gap.DECKS] += not self._scope.keys.audit
+            tally.unchecked[Gap.SUPPLIED_CARDS] += table.settings.cards is CardOrigin.SUPPLIED
+        self._hand = self._cards = None
+
+    def _check_signature(self, entry: Entry, record: bytes) -> None:
+        public = self._scope.keys.public
+        if fault := signature_fault(entry, record, public):
+            self._complain(Check.SIGNATURE, fault)
+        elif entry.sig:
+            self._signed_seq = entry.seq
+            if public:
+                self._tally.signatures += 1
+            else:
+                self._tally.unchecked[Gap.SIGNATURES] += 1
+
+    def _times(self, entry: Entry) -> tuple[int, int]:
+        at_ms, received_ms = milliseconds(entry.at), milliseconds(entry.received)
+        if timestamp(at_ms) != entry.at or timestamp(received_ms) != entry.received:
+            self._complain(Check.RECORD, "its times are not spelt as 2026-12-25T20:00:00.123Z")
+        elif at_ms < max(self._stream.at_ms, received_ms):
+            self._complain(Check.RECORD, f"its time {entry.at} is before its request, or the last entry")
+        return at_ms, received_ms
+
+    def _judge(self, entry: Entry, starts_hand: bool) -> bool:
+        """Fold the entry, and return whether the rules were seen to give it."""
+        stream, unchecked = self._stream, self._tally.unchecked
+        if self._astray or not self._is_due:
+            unchecked[Gap.AFTER_FAILURE if self._is_due else Gap.OUTSIDE_PERIOD] += 1
+            is_whole = fold_as_told(stream, entry.events)
+            self._astray = not is_whole or (self._astray and not starts_hand)
+            return False
+        try:
+            if gap := self._referee.judge(stream, entry, self._cards):
+                unchecked[gap] += 1
+            return True
+        except DepartureError as departure:
+            self._complain(Check.RULES, str(departure))
+        except Exception as error:
+            self._complain(Check.RULES, f"the rules cannot follow it: {type(error).__name__}: {error}")
+        is_whole = fold_as_told(stream, entry.events[self._referee.folded :])
+        self._astray = not is_whole or bool(stream.table and stream.table.hand and entry.refusal is None)
+        return False
+
+    def _keep_books(self, entry: Entry) -> None:
+        if self._books is None:
+            if opened_table := entry.first(TableOpened):
+                self._books = TableBooks(opened_table)
+            elif opened := entry.first(TournamentOpened):
+                self._books = TournamentBooks(opened)
+        if self._books:
+            self._books.see(entry.events, self._complain)
+
+    def _advance(self, entry: Entry, record: bytes, at_ms: int, received_ms: int, accepted: bool) -> None:
+        stream = self._stream
+        stream.advance(record, at_ms, entry.events)
+        if stream.mailbox:
+            stream.mailbox.unacknowledged.clear()
+        if stream.closed_as:
+            # All that stays of a closed stream is its head and its figures.
+            stream.ids = CommandIds()
+            if self._books:
+                self._closed_books, self._books = self._books.figures(), None
+        elif entry.command is not None and entry.fingerprint is not None:
+            stream.remember(
+                entry.command, entry.request.get("type"), Answered(entry.seq, accepted, "", received_ms)
+            )
+            if not entry.seq % _FORGET_EVERY:
+                stream.ids.forget_old(received_ms - HOUR_MS)  # a command that was passed on is a little older
+
+    def _complain(self, check: Check, difference: str) -> None:
+        if self._is_due or check in _EVEN_OUTSIDE_THE_PERIOD:
+            self._fail(self._chain.seq, check, difference)
+
+    def _broken(self, seq: int, difference: str) -> None:
+        self._fail(seq, Check.CHAIN, difference)
+
+    def _fail(self, seq: int, check: Check, difference: str) -> None:
+        self._tally.fail(
+            Failure(stream=self.name, seq=seq, hand=self._hand, check=check, difference=difference)
+        )

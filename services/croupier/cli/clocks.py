@@ -1,0 +1,71 @@
+"""What `croupier pause` and `croupier resume` share, which is all but their names."""
+
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, Literal
+
+import click
+
+from croupier.cli.log_options import log_options
+from croupier.cli.options import keys_option, option
+from croupier.errors import SettingError
+from croupier.log.location import Location
+from croupier.terminal import printable
+
+_OPTIONS: tuple[Callable[[Any], Any], ...] = (
+    click.argument("stream", required=False),
+    option("--all", "everything", is_flag=True, help="Every open table and tournament."),
+    option("--by", required=True, metavar="ID", help="Which operator acts."),
+    option("--reason", required=True, help="Why. It stays in the log for ever, so name no person."),
+    option(
+        "--timeout", type=click.FloatRange(0.1, 86_400), default=30, help="Seconds to wait for each answer."
+    ),
+    keys_option,
+    log_options,
+)
+_NOTHING_TO_DO = ("paused", "not_paused", "table_closed", "tournament_over")
+
+
+def clock_options(verb: Callable[..., Any]) -> Callable[..., Any]:
+    for add in reversed(_OPTIONS):
+        verb = add(verb)
+    return verb
+
+
+def give_order(
+    act: Literal["pause", "resume"],
+    stream: str | None,
+    everything: bool,
+    by: str,
+    reason: str,
+    timeout: float,
+    keys: Path | None,
+    location: Location,
+) -> int:
+    from croupier import pausing
+    from croupier.proof import key_files
+    from croupier.service.settings import keys_path
+
+    if everything == (stream is not None):
+        raise SettingError(f"name one table or tournament to {act}, or give --all")
+    pausing.require_valid(by, reason)
+    with closing(location.open(read_only=True)) as log:
+        if stream is not None:
+            answers = [pausing.order_one(log, act, stream, by, reason, timeout)]
+        else:
+            held = None
+            with suppress(SettingError):  # without a dealer's keys it only takes longer
+                held = key_files.load(keys_path(location, keys), key_files.Role.DEALER)
+            answers = list(
+                pausing.order(log, act, pausing.open_streams(log, held).items(), by, reason, timeout)
+            )
+    status = 0
+    for entry in answers:
+        refusal = entry.refusal
+        click.echo(printable(f"{entry.stream}: {refusal.message if refusal else f'{act}d'}"))
+        if refusal and not (everything and refusal.code in _NOTHING_TO_DO):
+            status = 1
+    if not answers:
+        click.echo("no table or tournament is open")
+    return status

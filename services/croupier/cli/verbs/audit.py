@@ -1,0 +1,101 @@
+"""`croupier audit`: verify the whole log, or test the shuffle."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import TextIO
+
+import click
+
+from croupier.cli.log_options import log_options
+from croupier.cli.options import archive_option, keys_option, option, parse_time
+from croupier.cli.progress import Progress
+from croupier.errors import SettingError
+from croupier.log.location import Location
+
+
+@click.command("audit")
+@option("--table", "tables", multiple=True, metavar="ID", help="Only this table. It may be given again.")
+@option("--tournament", "tournaments", multiple=True, metavar="ID", help="Only this one, with its tables.")
+@option("--since", metavar="TIME", callback=parse_time, help="Only entries at or after this ISO 8601 time.")
+@option("--until", metavar="TIME", callback=parse_time, help="Only entries before it. Both default to UTC.")
+@option(
+    "--earlier",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="An earlier --json report. Every chain must still pass through the head that it names.",
+)
+@option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+@option("--jobs", type=click.IntRange(1, 256), show_default="every core", help="How many processes to use.")
+@option("--shuffles", type=click.IntRange(1), metavar="N", help="Read no log, but test N shuffles for bias.")
+@option("--raw", type=click.File("w"), metavar="FILE", help="Write those shuffles here too, a deck a line.")
+@archive_option
+@keys_option
+@log_options
+def command(
+    location: Location,
+    archive: Path | None,
+    keys: Path | None,
+    tables: tuple[str, ...],
+    tournaments: tuple[str, ...],
+    since: datetime | None,
+    until: datetime | None,
+    earlier: Path | None,
+    as_json: bool,
+    jobs: int | None,
+    shuffles: int | None,
+    raw: TextIO | None,
+) -> int:
+    """Verify a log or an archive: its chains, signatures, cards, rules and books.
+
+    Every request is decided again, and every event compared. With the audit key each deck is derived from its
+    seed too. The report says what was left unchecked. The exit status is 1 if anything fails.
+
+    \b
+    Examples:
+      croupier audit
+      croupier audit --kafka localhost:9092 --keys auditor.json --json > monday.json
+      croupier audit --archive vault --keys public.json --earlier monday.json
+      croupier audit --shuffles 100000 --raw shuffles.txt
+    """
+    if shuffles:
+        return _test_shuffles(shuffles, raw, as_json)
+    if raw:
+        raise SettingError("--raw goes with --shuffles")
+    if since and until and since >= until:
+        raise SettingError("--since must be before --until")
+
+    from croupier.archive import Source
+    from croupier.audit import report
+    from croupier.audit.given_keys import keys_at_hand
+    from croupier.audit.run import audit
+    from croupier.audit.scope import Scope
+
+    scope = Scope(keys_at_hand(location, keys), frozenset(tables + tournaments)).between(since, until)
+    if earlier:
+        scope = replace(scope, earlier=report.read_heads(earlier))
+    with Progress("auditing", total=1) as progress:
+        tally = audit(Source(location, archive), scope, jobs, progress)
+    click.echo(report.as_json(tally) if as_json else "\n".join(report.as_text(tally)))
+    return int(tally.failure_count > 0)
+
+
+def _test_shuffles(count: int, raw: TextIO | None, as_json: bool) -> int:
+    from croupier.audit import shuffles
+
+    if count < shuffles.LEAST_SHUFFLES:
+        raise SettingError(f"--shuffles needs at least {shuffles.LEAST_SHUFFLES} for its tests to hold")
+
+    def decks(progress: Progress) -> Iterator[list[str]]:
+        for deck in shuffles.dealt_shuffles(count):
+            if raw:
+                print(*deck, file=raw)
+            progress(1)
+            yield deck
+
+    with Progress("shuffling", total=count) as progress:
+        outcomes = shuffles.examine(decks(progress))
+    text = shuffles.as_json(count, outcomes) if as_json else "\n".join(map(str, outcomes))
+    click.echo(text, err=raw is not None and raw.name == "<stdout>")
+    return int(not all(outcome.passed for outcome in outcomes))

@@ -1,0 +1,23 @@
+"""`croupier pause`: stop play and the clocks."""
+
+from typing import Any
+
+import click
+
+from croupier.cli.clocks import clock_options, give_order
+
+
+@click.command("pause")
+@clock_options
+def command(**given: Any) -> int:
+    """Stop play and every clock at one table or tournament, or with --all in the whole room.
+
+    A tournament's tables stop with it. With a dealer's --keys, --all reads the checkpoints and not the
+    whole log. A dealer must be running.
+
+    \b
+    Examples:
+      croupier pause t1 --by kim --reason "a dispute over hand 7"
+      croupier pause --all --by kim --reason "the gateway is down" --kafka localhost:9092 --keys keys
+    """
+    return give_order("pause", **given)

@@ -1,0 +1,82 @@
+"""`croupier replay`: retell one hand."""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from croupier.cli.log_options import log_options
+from croupier.cli.options import archive_option, keys_option, option
+from croupier.cli.printing import print_record
+from croupier.errors import CroupierError, SettingError
+from croupier.log.location import Location
+from croupier.terminal import printable
+
+_NUMBER = click.IntRange(1, 2**53)
+
+
+@click.command("replay")
+@click.argument("table")
+@click.argument("hand", type=_NUMBER, required=False)
+@option("--as", "player", metavar="PLAYER", help="Show this player's cards too. It needs the audit key.")
+@option("--auditor", is_flag=True, help="Show everybody's cards. It needs the audit key.")
+@option("--seq", type=_NUMBER, metavar="N", help="Stop after this entry, and show the state.")
+@option("--json", "as_json", is_flag=True, help="Print the hand's records instead, byte for byte.")
+@archive_option
+@keys_option
+@log_options
+def command(
+    location: Location,
+    archive: Path | None,
+    keys: Path | None,
+    table: str,
+    hand: int | None,
+    player: str | None,
+    auditor: bool,
+    seq: int | None,
+    as_json: bool,
+) -> int:
+    """Retell a hand street by street, with its refusals and timeouts, and verify it.
+
+    It shows what a spectator saw, unless --as or --auditor is given. With --seq and no HAND, it shows how
+    the table stood after that entry. The exit status is 1 if the hand is not found, or fails a check.
+
+    \b
+    Examples:
+      croupier replay t1 7
+      croupier replay t1 7 --as ana --seq 58 --keys auditor.json
+      croupier replay t1 --seq 1200 --archive vault
+    """
+    from croupier.archive import Source
+    from croupier.audit import verify_hand
+    from croupier.audit.given_keys import keys_at_hand
+    from croupier.audit.replay.pages import pages_of
+    from croupier.audit.replay.retelling import Viewer, retell, table_state
+    from croupier.audit.replay.search import find_hand
+    from croupier.proof.keys import Keys
+
+    viewer = Viewer(keys_at_hand(location, keys), player, auditor)
+    if hand is None and (seq is None or as_json or not viewer.is_spectator):
+        raise SettingError("name the HAND to retell; only --seq by itself needs none")
+    if not (viewer.is_spectator or viewer.keys.audit):
+        raise SettingError("unshown cards need the audit key: give --keys auditor.json")
+    if not table.isprintable():
+        raise SettingError("a table's id is printable text")
+    with closing(Source(location, archive).open()) as log:
+        pages = pages_of(log, table)
+        if hand is None:
+            click.echo("\n".join(map(printable, table_state(pages, table, seq or 0))))
+            return 0
+        records = find_hand(pages, hand)
+    if not records:
+        raise CroupierError(f"{Source(location, archive)} has no hand {hand} of {table}")
+
+    # What the audit key finds wrong is worded with cards that only an auditor may see.
+    verdict = verify_hand(records, hand, viewer.keys if auditor else Keys(public=viewer.keys.public))
+    if as_json:
+        for record in records:
+            print_record(record)
+    else:
+        checks = [f"{check.name} {check.status}: {check.detail}" for check in verdict.checks]
+        click.echo("\n".join(map(printable, [*retell(records, viewer, seq), "", *checks])))
+    return int(not verdict.ok)

@@ -1,0 +1,82 @@
+"""Stops or restarts every clock in a room, for when the operator's own gateway is down."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Literal
+
+from pydantic import ValidationError
+
+from croupier.client import Client
+from croupier.contract.complaints import complaint
+from croupier.contract.entries import Entry, UnreadableEntryError, read_entry
+from croupier.dealer.recovery import recover
+from croupier.decider.commands import TOURNAMENT_TABLE_MARK, Pause
+from croupier.errors import CroupierError, SettingError
+from croupier.log.interface import Log
+from croupier.log.records import Topic, now_ms
+from croupier.proof.keys import Keys
+
+Act = Literal["pause", "resume"]
+Kind = Literal["table", "tournament"]
+
+_OPENS: dict[str, Kind] = {"table_opened": "table", "tournament_opened": "tournament"}
+_CLOSES = ("table_closed", "tournament_ended", "tournament_cancelled")
+_MARKS = [f'"{name}"'.encode() for name in (*_OPENS, *_CLOSES)]
+
+
+def open_streams(log: Log, keys: Keys | None) -> dict[str, Kind]:
+    """A dealer's keys open the checkpoints, which is quick however long the log. Without them it is scanned.
+
+    A tournament's tables are left out: it passes a pause on to them, and to any that it opens later.
+    """
+    found = None
+    with suppress(CroupierError):  # such as another room's keys, or no right to read the snapshots
+        found = _from_checkpoints(log, keys) if keys else None
+    if found is None:
+        found = _from_entries(log)
+    return {name: kind for name, kind in sorted(found.items()) if TOURNAMENT_TABLE_MARK not in name}
+
+
+def order(
+    log: Log, act: Act, streams: Iterable[tuple[str, Kind]], by: str, reason: str, timeout_seconds: float
+) -> Iterator[Entry]:
+    with Client(log) as client:
+        commands = ({"type": act, kind: name, "by": by, "reason": reason} for name, kind in streams)
+        yield from client.send_many(commands, timeout_seconds)
+
+
+def order_one(log: Log, act: Act, stream: str, by: str, reason: str, timeout_seconds: float) -> Entry:
+    """Tables and tournaments share their ids, and a dealer takes these acts for whichever the stream is."""
+    (entry,) = order(log, act, [(stream, "table")], by, reason, timeout_seconds)
+    return entry
+
+
+def require_valid(by: str, reason: str) -> None:
+    """Here, rather than by a refusal in every stream of the room."""
+    try:
+        Pause(id="-", table="-", by=by, reason=reason)
+    except ValidationError as error:
+        raise SettingError(f"--{complaint(Pause, error).message}") from None
+
+
+def _from_checkpoints(log: Log, keys: Keys) -> dict[str, Kind]:
+    found: dict[str, Kind] = {}
+    for partition in recover(log, keys, range(log.partitions), now_ms()).values():
+        for stream in partition.streams:
+            if stream.table or stream.tournament:
+                found[stream.id] = "table" if stream.table else "tournament"
+    return found
+
+
+def _from_entries(log: Log) -> dict[str, Kind]:
+    found: dict[str, Kind] = {}
+    for record in log.read(Topic.EVENTS, dict.fromkeys(range(log.partitions), 0)):
+        if any(mark in record.value for mark in _MARKS):
+            with suppress(UnreadableEntryError):
+                entry = read_entry(record.value)
+                for event in entry.events:
+                    if event.type in _OPENS:
+                        found[entry.stream] = _OPENS[event.type]
+                    elif event.type in _CLOSES:
+                        found.pop(entry.stream, None)
+    return found
