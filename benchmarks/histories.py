@@ -45,9 +45,8 @@ def main(file):
         for _ in range(10):
             tenfold.write(Path(file).read_bytes() + b"\n")
         tenfold.flush()
-        print(
-            f"memory: {measure(*CHECK, file)[1]:.0f} MB, and {measure(*CHECK, tenfold.name)[1]:.0f} MB at tenfold"
-        )
+        once, ten_times = (measure(*CHECK, path)[1] for path in (file, tenfold.name))
+    print(f"memory: {once:.0f} MB, and {ten_times:.0f} MB for ten times the hands")
 
 
 if __name__ == "__main__":

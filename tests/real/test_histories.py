@@ -41,7 +41,8 @@ def test_check_names_the_place_and_keeps_the_terminal_safe(processes, tmp_path):
     done = processes.run("check", "-", "notes.txt", input=STARS + bad, status=1)
     assert done.stdout.splitlines() == [
         "-:44: hand 2 (#1001): illegal: `b\\x1b[2Jo: calls $1`: the call is 2",
-        "notes.txt:1: hand 1: unreadable: no hand in PHH, Open Hand History or PokerStars' English text was found",
+        "notes.txt:1: hand 1: unreadable: "
+        "no hand in PHH, Open Hand History or PokerStars' English text was found",
         "3 hands: 1 match, 1 illegal, 1 unreadable",
     ]
 
