@@ -1,0 +1,36 @@
+// Net chip flow between pairs of players, the largest first.
+
+import { amount, count, measure } from "../parts/amounts.js";
+import { boards, chipsOf, chipsOptions } from "../parts/choices.js";
+import { el, fill } from "../parts/dom.js";
+import { filters } from "../parts/filters.js";
+import { heading, panel } from "../parts/frames.js";
+import { playerLink } from "../parts/links.js";
+import { Listing } from "../parts/listing.js";
+
+export async function chipFlow({ node, signal, query }) {
+  const kinds = chipsOptions([...(await boards(signal)), { play: "tournament" }]);
+  const chips = (units) => amount(units, list.filters.currency);
+  const list = new Listing(signal, {
+    name: "Chip flow",
+    route: "chip-flow",
+    empty: ["No chips have changed hands"],
+    columns: [
+      ["From", (row) => playerLink(row.loser)],
+      ["To", (row) => playerLink(row.winner)],
+      ["Hands", (row) => count(row.hands), "number minor"],
+      ["Both ways", (row) => chips(row.gross), "number minor"],
+      ["One-sided", oneSidedness, "number"],
+      ["Net", (row) => el("b", chips(row.net)), "number"],
+    ],
+  });
+  const fields = [{ name: "chips", label: "Currency", options: kinds }, { name: "player", label: "Player" }];
+  const form = filters(query, fields, ({ chips: key, player }) => list.show({ ...chipsOf(key), player }));
+  const about = "A large, one-sided flow is a lead on chip dumping, and no proof of it.";
+  fill(node, heading("Chip flow", about), form, panel("Largest first, over all time", list.node, list.csv));
+}
+
+function oneSidedness({ net, gross }) {
+  const share = gross ? net / gross : 0;
+  return [el("span.meter.minor", { "--share": share }), measure(100 * share, 0, "%")];
+}

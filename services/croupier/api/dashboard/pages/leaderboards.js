@@ -1,0 +1,88 @@
+// The leaderboards of cash games and of tournaments.
+
+import { amount, count, measure } from "../parts/amounts.js";
+import { DATE_FIELDS, boards, chipsOf, chipsOptions, labelOptions } from "../parts/choices.js";
+import { el, fill } from "../parts/dom.js";
+import { filters } from "../parts/filters.js";
+import { heading, panel, result, tabs } from "../parts/frames.js";
+import { playerLink } from "../parts/links.js";
+import { Listing } from "../parts/listing.js";
+import { ZONE } from "../parts/times.js";
+import { blinds, capitalised } from "../parts/words.js";
+
+const RANK = ["Rank", (row) => el("span.rank", { "data-rank": row.rank }, count(row.rank)), "narrow"];
+const PLAYER = ["Player", (row) => playerLink(row.player)];
+
+export async function cashLeaderboard({ node, signal, query }) {
+  const rows = (await boards(signal)).filter(({ play }) => play !== "tournament");
+  const chips = chipsOptions(rows.length ? rows : [{ play: "cash", currency: "PLAY" }]);
+  let currency;
+  const list = new Listing(signal, {
+    name: "Cash leaderboard",
+    route: "leaderboards/cash",
+    live: true,
+    empty: ["No hands match", "Try other dates or stakes."],
+    columns: [
+      RANK,
+      PLAYER,
+      ["Hands", (row) => count(row.hands), "number"],
+      [el("abbr", { title: "Big blinds won in 100 hands" }, "BB/100"), (row) => measure(row.big_blinds_per_100), "number"],
+      ["Net", (row) => result(row.net, currency), "number"],
+    ],
+  });
+  const fields = [
+    { name: "chips", label: "Currency", options: chips },
+    { name: "stakes", label: "Stakes", options: ({ chips: key }) => stakesOptions(rows, chipsOf(key)) },
+    { name: "label", label: "Label", options: labelOptions(rows, "All") },
+    { name: "order", label: "Rank by", options: [["net", "Net"], ["big_blinds_per_100", "BB/100"], ["hands", "Hands"]] },
+    { name: "min_hands", label: "Least hands", type: "number" },
+    ...DATE_FIELDS,
+  ];
+  const form = filters(query, fields, ({ chips: key, ...rest }) => {
+    const chosen = chipsOf(key);
+    currency = chosen.currency;
+    list.show({ ...rest, currency, imported: chosen.play === "imported", zone: ZONE });
+  });
+  fill(node, title("cash"), form, panel("Cash games", list.node, list.csv));
+}
+
+export async function tournamentLeaderboard({ node, signal, query }) {
+  const rows = (await boards(signal)).filter(({ play }) => play === "tournament");
+  const currencies = rows.length ? [...new Set(rows.map((row) => row.currency))] : ["PLAY"];
+  const list = new Listing(signal, {
+    name: "Tournament leaderboard",
+    route: "leaderboards/tournaments",
+    live: true,
+    empty: ["No results match", "A player is ranked here once a tournament has placed them."],
+    columns: [
+      RANK,
+      PLAYER,
+      ["Entries", (row) => count(row.entries), "number minor"],
+      ["Cashes", (row) => count(row.cashes), "number minor"],
+      ["ROI", (row) => measure(row.roi, 0, "%"), "number minor"],
+      ["Winnings", (row) => amount(row.winnings, list.filters.currency), "number"],
+      ["Points", (row) => el("b", measure(row.points, 2)), "number"],
+    ],
+  });
+  const fields = [
+    { name: "currency", label: "Currency", options: currencies.map((code) => [code, code]) },
+    { name: "label", label: "League", options: labelOptions(rows, "All") },
+    { name: "order", label: "Rank by", options: [["points", "Points"], ["winnings", "Winnings"], ["cashes", "Cashes"], ["roi", "ROI"]] },
+    { name: "best", label: "Best results", type: "number", hint: "All" },
+    ...DATE_FIELDS,
+  ];
+  const form = filters(query, fields, (values) => list.show({ ...values, zone: ZONE }));
+  fill(node, title("tournaments"), form, panel("Tournaments", list.node, list.csv));
+}
+
+function title(current) {
+  const tab = (name) => [capitalised(name), `#/leaderboards/${name}`, name === current];
+  return heading("Leaderboards", `Days are counted in ${ZONE}.`, tabs(tab("cash"), tab("tournaments")));
+}
+
+function stakesOptions(rows, { play, currency }) {
+  const played = rows.filter((row) => row.stakes && row.play === play && row.currency === currency);
+  played.sort((a, b) => a.big_blind - b.big_blind);
+  const name = (row) => `${blinds(row, currency)} ${row.structure.replace("_", "-")}`;
+  return [["", "All"], ...new Map(played.map((row) => [row.stakes, name(row)]))];
+}

@@ -1,0 +1,59 @@
+// The books of a day or a longer period: for each currency, where the money came from and where it now is.
+
+import { amount } from "../parts/amounts.js";
+import { DATE_FIELDS } from "../parts/choices.js";
+import { el, fill } from "../parts/dom.js";
+import { filters } from "../parts/filters.js";
+import { badge, heading, panel } from "../parts/frames.js";
+import { Listing, grid } from "../parts/listing.js";
+import { ZONE, today } from "../parts/times.js";
+
+const CAME_IN = {
+  opening_on_tables: "On tables at the opening",
+  opening_in_prize_pools: "In prize pools at the opening",
+  debits: "Debited from wallets",
+  overlay: "Added by the house",
+};
+const WENT_TO = {
+  credits: "Credited to wallets",
+  rake: "Rake",
+  fees: "Fees",
+  tickets: "Paid as tickets",
+  on_tables: "On tables at the close",
+  in_prize_pools: "In prize pools at the close",
+};
+
+export function ledger({ node, signal, query }) {
+  const list = new Listing(signal, {
+    name: "Ledger",
+    route: "ledger",
+    layout: (rows) => el("div.stack", rows.filter((row) => row.label === null).map((row) => books(row, rows))),
+    empty: ["No money has moved", "Imported hands and tournament chips are never in the ledger."],
+  });
+  const fields = [...DATE_FIELDS.map((field) => ({ ...field, initial: today() })), { name: "zone", label: "Time zone", initial: ZONE }];
+  const form = filters(query, fields, (values) => list.show(values));
+  fill(node, heading("Ledger", "The books close when both sides agree.", list.csv), form, list.node);
+}
+
+function books(row, rows) {
+  const labelled = rows.filter(({ currency, label }) => currency === row.currency && label !== null);
+  const money = (name, key) => [name, (line) => amount(line[key], row.currency), "number"];
+  const columns = [
+    ["Label", (line) => el("bdi", line.label)],
+    ...[["Debits", "debits"], ["Credits", "credits"], ["Rake", "rake"], ["Fees", "fees"]].map((pair) => money(...pair)),
+    ["Books", verdict, "number"],
+  ];
+  const byLabel = labelled.length > 0 && [grid(`${row.currency} by label`, columns, labelled), el("p.footnote", "Labels may overlap, so these rows are not to be added up.")];
+  return panel(row.currency, [el("div.books", side("Came in", CAME_IN, row), side("Went to", WENT_TO, row)), byLabel], verdict(row));
+}
+
+function side(title, lines, row) {
+  const line = (name, units, style) => el("div", { class: style }, el("dt", name), el("dd", amount(units, row.currency)));
+  const total = Object.keys(lines).reduce((sum, key) => sum + row[key], 0);
+  const items = Object.entries(lines).map(([key, name]) => line(name, row[key], !row[key] && "quiet"));
+  return el("div", el("h3.overline", title), el("dl", items, line("Total", total, "sum")));
+}
+
+function verdict({ difference, currency }) {
+  return difference === 0 ? badge("Balanced", "good") : badge(`Out by ${amount(difference, currency)}`, "bad");
+}

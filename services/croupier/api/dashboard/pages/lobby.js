@@ -1,0 +1,67 @@
+// The lobby: the tournaments that can be watched or entered, and every open table.
+
+import { amount, count, decimalsOf } from "../parts/amounts.js";
+import { el, fill, redraw } from "../parts/dom.js";
+import { badge, heading, tabs } from "../parts/frames.js";
+import { searchAddress, tableAddress } from "../parts/links.js";
+import { Listing } from "../parts/listing.js";
+import { tournamentCard } from "../parts/tournament-cards.js";
+import { blinds, gameName } from "../parts/words.js";
+import { get, keepFresh } from "../room/api.js";
+import { session } from "../room/session.js";
+import { placeOf } from "../table/layout.js";
+
+const KINDS = [["All", null], ["Cash", "cash"], ["Tournament", "tournament"]];
+const MOST_TOURNAMENTS = 4;
+
+export async function lobby({ node, signal, query }) {
+  const play = query.get("play");
+  const tables = new Listing(signal, {
+    name: "Tables",
+    route: "tables",
+    layout: (rows) => el("div.tiles", rows.map(tableCard)),
+    live: true,
+    rows: 48,
+    empty: ["No table is open", "A table appears here as soon as a backend opens it."],
+  });
+  const kinds = tabs(...KINDS.map(([name, kind]) => [name, searchAddress("", { play: kind }), kind === play]));
+  const featured = el("section.shelf", { "aria-label": "Tournaments" });
+  const shelf = el("section.shelf", { "aria-label": "Tables" }, el("header", el("h2", "Tables"), kinds), tables.node);
+
+  async function feature() {
+    const lists = ["running", "registering"].map((status) => get("tournaments", { status, limit: MOST_TOURNAMENTS }, signal));
+    const rows = (await Promise.all(lists)).flatMap(({ items }) => items).slice(0, MOST_TOURNAMENTS);
+    const header = el("header", el("h2", "Tournaments"), el("a.link", { href: "#/tournaments" }, "See all"));
+    redraw(featured, rows, () => rows.length > 0 && [header, el("div.tiles.wide", rows.map(tournamentCard))]);
+  }
+
+  await Promise.all([feature(), tables.show({ play })]);
+  fill(node, heading("Lobby"), featured, shelf);
+  keepFresh(signal, 3_000, () => featured.querySelector(":focus-visible") || feature());
+}
+
+function tableCard(row) {
+  const { game, currency, players, seats } = row;
+  const fact = (name, value) => el("div", el("dt", name), el("dd", value));
+  const places = Array.from({ length: seats }, (_, place) => el("i", { class: place < players.length && "taken", ...placeOf(place, seats).seat }));
+  const unit = !currency ? "chips" : decimalsOf(currency) ? "" : currency;
+  return el(
+    "a.tile",
+    { href: tableAddress(row.table) },
+    el("header", el("h3", { dir: "auto" }, row.table), tableBadge(row)),
+    el("div.little-table", el("p", el("b", blinds(game, currency)), el("small", gameName(game))), places),
+    el(
+      "dl",
+      fact("Players", `${players.length} of ${seats}`),
+      fact("Hands", count(row.hands)),
+      fact("Average pot", row.average_pot === null ? "–" : [amount(row.average_pot, currency), el("small", ` ${unit}`)]),
+    ),
+  );
+}
+
+function tableBadge({ status, play, players, seats }) {
+  if (session.can("play") && players.includes(session.me.subject)) return badge("Your seat", "warn");
+  if (status === "paused") return badge("Paused", "warn");
+  if (play !== "cash") return badge(play === "imported" ? "Imported" : "Tournament");
+  return players.length < seats ? badge("Seat free", "good") : badge("Full");
+}

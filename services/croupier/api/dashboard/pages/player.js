@@ -1,0 +1,95 @@
+// One player: how they play, what they have won, and their latest hands and tournaments.
+
+import { amount, amountWithUnit, count, counted, measure } from "../parts/amounts.js";
+import { chipsKey, chipsName } from "../parts/choices.js";
+import { el, fill } from "../parts/dom.js";
+import { buttonLink, figures, heading, panel, result, tabs } from "../parts/frames.js";
+import { winningsGraph } from "../parts/graph.js";
+import { BOARD, HAND, POT, netOf } from "../parts/hand-columns.js";
+import { playerAddress, searchAddress, tournamentLink } from "../parts/links.js";
+import { Listing } from "../parts/listing.js";
+import { blank } from "../parts/states.js";
+import { ZONE, moment, when } from "../parts/times.js";
+import { ordinal } from "../parts/words.js";
+import { get, path, queryOf } from "../room/api.js";
+import { session } from "../room/session.js";
+
+const GRAPHED_HANDS = 500;
+const STEPS = [["Latest hands", "hand"], ["By day", "day"], ["By month", "month"]];
+
+const HABITS = [
+  ["VPIP", "vpip", "Called or raised before the flop"],
+  ["PFR", "pfr", "Raised before the flop"],
+  ["3-bet", "three_bet", "Raised a first raise, given the chance"],
+  ["Went to showdown", "went_to_showdown", "Of the flops seen"],
+  ["Won at showdown", "won_at_showdown", "Of the showdowns reached"],
+];
+
+const RESULT_COLUMNS = [
+  ["Tournament", (row) => [tournamentLink(row.tournament), el("small", moment(row.at))]],
+  ["Place", (row) => [ordinal(row.place), el("small", `of ${count(row.entrants)}`)], "number"],
+  ["Won", (row) => [amountWithUnit(row.prize + row.bounties, row.currency), el("small", `${measure(row.points, 2)} points`)], "number"],
+];
+
+export async function player({ node, signal, query }, id) {
+  const { items } = await get(path`players/${id}`, {}, signal);
+  const chosen = items.find((row) => chipsKey(row) === query.get("chips")) ?? items[0];
+  if (!chosen) return fill(node, heading(id), blank("No hands yet", "Statistics appear once this player has finished a hand."));
+
+  const { play, currency } = chosen;
+  const step = STEPS.find(([, value]) => value === query.get("step"))?.[1] ?? "hand";
+  const address = (changes) => playerAddress(id) + queryOf({ chips: chipsKey(chosen), step, ...changes });
+  const hands = new Listing(signal, {
+    name: "Hands",
+    route: "hands",
+    rows: 10,
+    empty: ["No hands"],
+    columns: [HAND, BOARD, POT, ["Net", (row) => result(netOf(row, id), currency), "number"]],
+  });
+  const placings = new Listing(signal, {
+    name: "Tournament results",
+    route: path`players/${id}/tournaments`,
+    rows: 10,
+    empty: ["No results yet"],
+    columns: RESULT_COLUMNS,
+  });
+  const [points] = await Promise.all([pointsOf(id, chosen, step, signal), hands.show({ player: id, play, currency }), placings.show()]);
+
+  const kinds = tabs(...items.map((row) => [chipsName(row), address({ chips: chipsKey(row) }), row === chosen]));
+  const steps = tabs(...STEPS.map(([name, value]) => [name, address({ step: value }), value === step]));
+  const audit = session.can("audit") && buttonLink("Audit", searchAddress("audit", { player: id }));
+  const search = buttonLink("Search", searchAddress("hands", { player: id }));
+  fill(
+    node,
+    heading(id, null, kinds, audit),
+    totals(chosen),
+    el("div.columns.level", panel("Winnings", points.length ? winningsGraph(points, currency) : blank("No hands"), steps), panel("Style", habits(chosen))),
+    el("div.columns", panel("Latest hands", hands.node, search), panel("Tournament results", placings.node)),
+  );
+}
+
+async function pointsOf(id, { play, currency }, step, signal) {
+  if (step === "hand") {
+    const { items } = await get("hands", { player: id, play, currency, limit: GRAPHED_HANDS }, signal);
+    let total = 0;
+    return items.reverse().map((row) => ({ total: (total += netOf(row, id)), label: when(row.at) }));
+  }
+  const { items } = await get(path`players/${id}/winnings`, { play, currency, step, zone: ZONE }, signal);
+  const dates = new Intl.DateTimeFormat("en-GB", { day: step === "day" ? "numeric" : undefined, month: "short", year: "numeric" });
+  return items.map(({ start, total }) => ({ total, label: dates.format(new Date(start)) }));
+}
+
+function totals({ net, currency, hands, big_blinds_per_100, aggression, counts }) {
+  return figures(
+    ["Net", result(net, currency), `${amount(Math.round(net / hands), currency)} a hand`],
+    ["Hands", count(hands), `${counted(counts.flops, "flop")} seen`],
+    ["BB/100", measure(big_blinds_per_100), "Big blinds in 100 hands"],
+    ["Aggression", measure(aggression), "Bets and raises per call"],
+  );
+}
+
+function habits(statistics) {
+  const habit = ([name, key, meaning]) =>
+    el("div", { "--share": (statistics[key] ?? 0) / 100 }, el("dt", name, el("small", meaning)), el("dd", measure(statistics[key], 1, "%")));
+  return el("dl.habits", HABITS.map(habit));
+}

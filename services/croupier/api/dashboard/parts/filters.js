@@ -1,0 +1,70 @@
+// A form of filters. Their values live in the address, so a search can be bookmarked, shared and gone back to.
+
+import { queryOf } from "../room/api.js";
+import { el, fill } from "./dom.js";
+
+/**
+ * A field is `{name, label}` and any of:
+ * - `options`, for a menu: pairs of value and label, or a function from the earlier fields' values to those
+ * - `type` and `hint`, for a box
+ * - `initial`, its value when the address has none
+ * - `check(values)`, which returns a complaint or "".
+ * `apply(values)` is called now and at each change.
+ */
+export function filters(query, fields, apply) {
+  const controls = [];
+  const values = () => Object.fromEntries(controls.map((control) => [control.name, control.value]));
+  const optionsOf = ({ options }) => (options instanceof Function ? options(values()) : options);
+  for (const field of fields) {
+    controls.push(controlFor(field, optionsOf(field), query.get(field.name) ?? field.initial ?? ""));
+  }
+  const labelled = fields.map(({ label }, index) => el("div.field", el("label", { for: controls[index].id }, label), controls[index]));
+  const form = el("form.filters", { role: "search" }, labelled, el("button.primary", "Apply"));
+
+  function revise(changed) {
+    fields.forEach((field, index) => {
+      const control = controls[index];
+      if (field.options && control !== changed && changed?.matches("select")) offer(control, optionsOf(field), control.value);
+      control.setCustomValidity(field.check?.(values()) ?? "");
+    });
+  }
+
+  form.addEventListener("input", ({ target }) => revise(target));
+  form.addEventListener("change", ({ target }) => target.matches("select") && form.requestSubmit());
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const address = location.hash.split("?")[0] + queryOf(values());
+    if (address !== location.hash) history.pushState(null, "", address);
+    apply(values());
+  });
+  revise();
+  apply(values());
+  return form;
+}
+
+function controlFor({ name, type = "text", hint }, options, value) {
+  const naming = { name, id: `filter-${name}` };
+  if (options) {
+    // An address may name what the menu lacks, and is believed.
+    const offered = !value || options.some(([key]) => key === value) ? options : [...options, [value, value]];
+    return offer(el("select", naming), offered, value);
+  }
+  const verbatim = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
+  const limits = { number: { min: 1 }, date: { max: "9999-12-31" }, "datetime-local": { max: "9999-12-31T00:00" } };
+  return el("input", { ...naming, ...verbatim, ...limits[type], type, value, placeholder: hint });
+}
+
+function offer(select, options, value) {
+  return fill(select, options.map(([key, label]) => el("option", { value: key, selected: key === value }, label)));
+}
+
+export const TIME_FIELDS = [
+  { name: "since", label: "From", type: "datetime-local" },
+  { name: "until", label: "Until", type: "datetime-local" },
+];
+
+/** What those two hold, as the API takes times. */
+export function timesOf({ since, until }) {
+  const instant = (localTime) => (localTime ? new Date(localTime).toISOString() : null);
+  return { since: instant(since), until: instant(until) };
+}

@@ -1,0 +1,28 @@
+// How a finished hand appears in a list.
+
+import { smallCards } from "../table/cards.js";
+import { amountWithUnit } from "./amounts.js";
+import { el } from "./dom.js";
+import { result } from "./frames.js";
+import { handAddress, playerLink } from "./links.js";
+import { moment } from "./times.js";
+import { blinds } from "./words.js";
+
+const replayLink = ({ table, hand }) => el("a.link", { href: handAddress(table, hand) }, el("bdi.id", table), ` #${hand}`);
+
+export const HAND = ["Hand", (row) => [replayLink(row), el("small", moment(row.at))]];
+export const BLINDS = ["Blinds", (row) => blinds(row, row.currency), "minor"];
+export const BOARD = ["Board", (row) => (row.board ? smallCards(row.board) : el("span.quiet", "No flop")), "minor"];
+export const POT = ["Pot", (row) => amountWithUnit(row.pot, row.currency), "number"];
+
+export const WINNER = [
+  "Won most",
+  (row) => {
+    const [player, net] = Object.entries(row.net).reduce((best, other) => (other[1] > best[1] ? other : best));
+    return net > 0 ? [playerLink(player), el("small", result(net, row.currency))] : el("span.quiet", "Split");
+  },
+];
+
+export function netOf(row, player) {
+  return new Map(Object.entries(row.net)).get(player);
+}

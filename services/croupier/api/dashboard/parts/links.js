@@ -1,0 +1,19 @@
+// Links between the pages.
+
+import { path, queryOf } from "../room/api.js";
+import { el } from "./dom.js";
+
+export const playerAddress = (player) => path`#/players/${player}`;
+export const tableAddress = (table) => path`#/tables/${table}`;
+export const handAddress = (table, hand) => path`#/tables/${table}/hands/${hand}`;
+export const tournamentAddress = (tournament) => path`#/tournaments/${tournament}`;
+export const searchAddress = (page, filters) => `#/${page}${queryOf(filters)}`;
+
+export const playerLink = (player) => idLink(playerAddress(player), player);
+export const tableLink = (table) => idLink(tableAddress(table), table);
+export const tournamentLink = (tournament) => idLink(tournamentAddress(tournament), tournament);
+
+/** `dir` keeps a right-to-left id from turning the text around it. */
+function idLink(href, id) {
+  return el("a.id", { href, title: id, dir: "auto" }, id);
+}

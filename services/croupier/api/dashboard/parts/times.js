@@ -1,0 +1,32 @@
+// Times, shown in the browser's own zone.
+
+import { el } from "./dom.js";
+
+export const ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+const CLOCK = { hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" };
+const THIS_YEAR = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", ...CLOCK });
+const ANY_YEAR = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", year: "numeric", ...CLOCK });
+
+export function when(timestamp) {
+  const time = new Date(timestamp);
+  return (time.getFullYear() === new Date().getFullYear() ? THIS_YEAR : ANY_YEAR).format(time);
+}
+
+export function moment(timestamp) {
+  return el("time", { datetime: timestamp, title: timestamp }, when(timestamp));
+}
+
+/** 4:05, or 1:04:05. */
+export function countdown(seconds) {
+  const whole = Math.max(0, Math.ceil(seconds));
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  const two = (number) => String(number).padStart(2, "0");
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(whole % 60)}`;
+}
+
+/** The date in this zone, as 2026-12-25. */
+export function today() {
+  const time = new Date();
+  return new Date(time - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}

@@ -1,0 +1,36 @@
+// A tournament at a glance, and the words for its price and its state.
+
+import { amount, amountWithUnit, count } from "./amounts.js";
+import { el } from "./dom.js";
+import { badge } from "./frames.js";
+import { tournamentAddress } from "./links.js";
+import { blinds } from "./words.js";
+
+export function tournamentBadge({ status, paused, on_break, hand_for_hand }) {
+  if (status === "ended") return badge("Ended");
+  if (status === "cancelled") return badge("Cancelled", "bad");
+  if (paused) return badge("Paused", "warn");
+  if (status === "registering") return badge("Registering", "warn");
+  return on_break ? badge("On a break", "warn") : badge(hand_for_hand ? "Hand for hand" : "Running", "live");
+}
+
+export function price({ buy_in, bounty, fee, currency }) {
+  return buy_in + bounty + fee ? amountWithUnit(buy_in + bounty + fee, currency) : "Free";
+}
+
+export function tournamentCard(row) {
+  const running = row.status === "running";
+  const fact = (name, value) => el("div", el("dt", name), el("dd", value));
+  return el(
+    "a.tile",
+    { href: tournamentAddress(row.tournament) },
+    el("header", el("h3", { dir: "auto" }, row.tournament), tournamentBadge(row)),
+    el("p.headline", amount(row.prize_pool, row.currency), el("small", " prize pool")),
+    el(
+      "dl",
+      fact("Entry", price(row)),
+      fact("Players", running ? `${count(row.players_left)} of ${count(row.entrants)}` : count(row.entrants)),
+      running && row.game && fact(`Level ${row.level}`, blinds(row.game, null)),
+    ),
+  );
+}

@@ -1,0 +1,62 @@
+// The tournament's clock, made to be read from across a room.
+
+import { nowMs } from "../room/api.js";
+import { counted } from "./amounts.js";
+import { el, redraw } from "./dom.js";
+import { countdown, when } from "./times.js";
+import { antes, blinds } from "./words.js";
+
+export class TournamentClock {
+  constructor(signal) {
+    this.title = el("p.overline");
+    this.time = el("p.time", { role: "timer" });
+    this.bar = el("i");
+    this.stakes = el("dl");
+    const face = el("div.face", this.title, this.time, el("div.progress", this.bar));
+    this.node = el("section.tournament-clock", { "aria-label": "Clock" }, face, this.stakes);
+    const ticker = setInterval(() => this.tick(), 250);
+    signal.addEventListener("abort", () => clearInterval(ticker));
+  }
+
+  draw({ tournament, settings }) {
+    const number = tournament.level ?? 1;
+    const level = levelAt(settings.levels, number);
+    Object.assign(this, { tournament, settings, level });
+    this.node.hidden = !["registering", "running"].includes(tournament.status);
+    const stakes = (name, game) => el("div", el("dt.overline", name), el("dd", blinds(game, null), el("small", antes(game, null))));
+    redraw(this.stakes, number, () => [stakes("Blinds", level), stakes("Next", levelAt(settings.levels, number + 1))]);
+    this.tick();
+  }
+
+  tick() {
+    if (!this.tournament) return;
+    const [title, time, left = 1] = this.reading();
+    redraw(this.title, title, () => title);
+    redraw(this.time, time, () => time);
+    this.bar.style.setProperty("--left", Math.min(1, Math.max(0, left)));
+  }
+
+  /** A title, what the face shows, and the share of the level that is left. */
+  reading() {
+    const { status, starts_at, entrants, paused, on_break, clock_until, clock_seconds_left, level } = this.tournament;
+    const secondsTo = (time) => (Date.parse(time) - nowMs()) / 1000;
+    if (status === "registering") {
+      const { starts_with } = this.settings;
+      if (starts_at) return [`Starts ${when(starts_at)}`, countdown(secondsTo(starts_at))];
+      if (starts_with) return ["Starts when full", `${entrants} of ${starts_with}`, entrants / starts_with];
+      return ["Registering", counted(entrants, "entry", "entries")];
+    }
+    const title = (on_break ? "Break" : `Level ${level ?? 1}`) + (paused ? ", paused" : "");
+    const seconds = clock_until ? secondsTo(clock_until) : clock_seconds_left;
+    if (seconds === null) return this.level.hands && !on_break ? [`Lasts ${counted(this.level.hands, "hand")}`, title] : [title, "–"];
+    return [title, countdown(seconds), seconds / (60 * (on_break ? this.level.break_minutes : this.level.minutes))];
+  }
+}
+
+/** Past the last level, each doubles the stakes. */
+function levelAt(levels, number) {
+  if (number <= levels.length) return levels[number - 1];
+  const last = levels.at(-1);
+  const raised = (name) => [name, Math.min(last[name] * 2 ** Math.min(53, number - levels.length), Number.MAX_SAFE_INTEGER)];
+  return { ...last, ...Object.fromEntries(["small_blind", "big_blind", "ante", "big_blind_ante"].map(raised)) };
+}

@@ -1,0 +1,43 @@
+// The wire's names, as people say them.
+
+import { amount } from "./amounts.js";
+
+const STRUCTURES = { no_limit: "No-limit", pot_limit: "Pot-limit", fixed_limit: "Fixed-limit" };
+const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
+const ENDINGS = { one: "st", two: "nd", few: "rd", other: "th" };
+
+export function spoken(name) {
+  return String(name).replaceAll("_", " ");
+}
+
+export function capitalised(name) {
+  return upperFirst(spoken(name));
+}
+
+/** The API's messages are clauses. */
+export function sentence(clause) {
+  return upperFirst(clause) + (/[.!?]$/.test(clause) ? "" : ".");
+}
+
+function upperFirst(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function ordinal(place) {
+  return place.toLocaleString("en") + ENDINGS[ORDINALS.select(place)];
+}
+
+export function gameName({ structure, hi_lo }) {
+  return `${STRUCTURES[structure] ?? capitalised(structure)} Hold’em${hi_lo ? " hi-lo" : ""}`;
+}
+
+export function blinds({ small_blind, big_blind }, currency) {
+  return `${amount(small_blind, currency)} / ${amount(big_blind, currency)}`;
+}
+
+export function antes({ ante, big_blind_ante }, currency) {
+  const parts = [];
+  if (ante) parts.push(`ante ${amount(ante, currency)}`);
+  if (big_blind_ante) parts.push(`big-blind ante ${amount(big_blind_ante, currency)}`);
+  return parts.join(", ");
+}

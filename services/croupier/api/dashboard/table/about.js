@@ -1,0 +1,16 @@
+// The line under a table's name: its game, its stakes and what is unusual about it.
+
+import { decimalsOf } from "../parts/amounts.js";
+import { badge, facts } from "../parts/frames.js";
+import { tournamentLink } from "../parts/links.js";
+import { antes, blinds, gameName } from "../parts/words.js";
+
+export function aboutTable({ settings, game, currency, level }) {
+  return facts(
+    gameName(game),
+    blinds(game, currency) + (currency && !decimalsOf(currency) ? ` ${currency}` : ""),
+    antes(game, currency),
+    settings.tournament && [tournamentLink(settings.tournament), level && `, level ${level}`],
+    settings.imported ? badge("Imported") : settings.cards === "supplied" && badge("Supplied cards", "warn"),
+  );
+}

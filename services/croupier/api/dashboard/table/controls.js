@@ -1,0 +1,66 @@
+// A seated player's choices at their turn. Only what the turn offers is shown.
+
+import { amount, typed, unitsOf } from "../parts/amounts.js";
+import { el } from "../parts/dom.js";
+import { potSizedTo } from "./pots.js";
+
+/** `act(fields)` sends the choice. Each carries the turn's number, so a late click lands on no later turn. */
+export function turnControls(table, act) {
+  const { hand, currency } = table;
+  const { turn, actions, call, min_to, player } = hand.turn;
+  const choice = (action, label, size) =>
+    el(`button.choice.${action}`, { type: "button", onclick: () => act({ action, turn }) }, label, size && [" ", el("b", size)]);
+  const callsAll = call === hand.players.get(player).chips;
+  const choices = el(
+    "div.choices",
+    choice("fold", "Fold"),
+    actions.includes("check") && choice("check", "Check"),
+    actions.includes("call") && choice("call", callsAll ? "Call all in" : "Call", amount(call, currency)),
+  );
+  const form = el("form.turn-controls", { "aria-label": "Your turn" }, choices);
+  if (min_to !== null) offerWager(form, choices, table, act);
+  return form;
+}
+
+function offerWager(form, choices, { hand, currency }, act) {
+  const { turn, actions, min_to, max_to, player } = hand.turn;
+  const { bet, chips } = hand.players.get(player);
+  const wager = ["bet", "raise"].find((action) => actions.includes(action)) ?? "all_in";
+  const send = el("button.choice.wager");
+  const box = el("input", { inputmode: "decimal", autocomplete: "off", "aria-label": "Amount" });
+  const slider = el("input", { type: "range", min: 0, max: 1000, "aria-label": "Size" });
+  // Most bets are near the least, so the slider gives that end more room.
+  const fromSlider = () => min_to + Math.round((slider.value / 1000) ** 2 * (max_to - min_to));
+  let to;
+
+  function choose(units, source) {
+    to = units;
+    const allowed = to !== null && min_to <= to && to <= max_to;
+    const range = `Give an amount from ${amount(min_to, currency)} to ${amount(max_to, currency)}.`;
+    box.setCustomValidity(allowed ? "" : range);
+    if (source !== box) box.value = typed(to, currency);
+    if (allowed && source !== slider) slider.value = 1000 * Math.sqrt((to - min_to) / (max_to - min_to || 1));
+    if (allowed) slider.setAttribute("aria-valuetext", amount(to, currency));
+    const verb = to === bet + chips ? "All in" : wager === "bet" ? "Bet" : "Raise to";
+    send.replaceChildren(verb, " ", el("b", allowed ? amount(to, currency) : "…"));
+  }
+
+  box.addEventListener("input", () => choose(unitsOf(box.value, currency), box));
+  slider.addEventListener("input", () => choose(fromSlider(), slider));
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    act(wager === "all_in" ? { action: wager, turn } : { action: wager, to, turn });
+  });
+  choose(min_to);
+  choices.append(send);
+  if (min_to === max_to) return;
+
+  const presets = [
+    ["Min", min_to],
+    ["½ pot", potSizedTo(hand, 0.5)],
+    ["¾ pot", potSizedTo(hand, 0.75)],
+    ["Pot", potSizedTo(hand, 1)],
+    ["Max", max_to],
+  ].map(([label, units]) => el("button", { type: "button", onclick: () => choose(units) }, label));
+  form.prepend(el("div.sizing", el("div.presets", presets), slider, box));
+}
