@@ -10,7 +10,7 @@ import pytest
 
 from croupier import Client, CroupierError, NoAnswerError
 from croupier.client import UnsendableError, exchange
-from croupier.contract.events import CommandRepeated
+from croupier.client.letters import letter_for
 from croupier.errors import SettingError, UnavailableError
 from croupier.log.memory import MemoryLog
 from croupier.log.records import Topic, Write
@@ -82,9 +82,17 @@ def test_a_command_that_nobody_could_answer_is_not_sent(log, lonely, command, co
 
 def test_a_repeat_is_told_apart_from_a_first_answer(client):
     first, again, other = client.send_many([top_up(id="c1"), top_up(id="c1"), top_up(id="c1", chips=6)])
-    assert first.first(CommandRepeated) is None
-    assert (again.accepted, again.first(CommandRepeated).seq) == (True, first.seq)
+    assert first.repeated is None
+    assert (again.accepted, again.repeated.seq) == (True, first.seq)
     assert other.refusal.code == "id_reused"
+
+
+def test_another_senders_answer_under_the_same_id_is_not_taken_for_ours(log, lonely):
+    log.append([letter_for(top_up(id="c1", player="bo")).write(log)])
+    ours = lonely.submit(top_up(id="c1"))
+    wait_until(lambda: len(values(log, Topic.COMMANDS)) == 2)
+    with dealing(log):
+        assert ours.result(30).refusal.code == "id_reused"
 
 
 def test_a_command_that_timed_out_is_safe_to_send_again(log, lonely):

@@ -124,6 +124,23 @@ def test_a_read_goes_past_a_zombies_open_transaction(kafka_room, log, holder):
         assert [record.value for record in reading] == [b"entry 1"]
 
 
+def test_reading_goes_on_from_the_first_record_still_kept(kafka_room, log, holder):
+    log.append([command(value, partition) for partition in (0, 1) for value in (b"expired", b"kept")])
+    address = Connection(kafka_room).address
+    with admin_of(kafka_room) as admin:
+        admin.delete_records({address(Topic.COMMANDS, 0): 1, address(Topic.COMMANDS, 1): 2})
+    assert values(log, Topic.COMMANDS) == [b"kept"]
+    holder.seek(0, 0)
+    assert [record.value for record in commands(holder, 1)] == [b"kept"]
+
+
+def test_a_position_beyond_the_end_does_not_deliver_old_commands_again(log, holder):
+    log.append([command(b"old")])
+    holder.seek(0, 100)
+    log.append([command(b"new")])
+    assert [record.value for record in commands(holder, 1)] == [b"new"]
+
+
 def test_whatever_another_client_can_write_is_delivered(kafka_room, log, holder):
     topic = kafka_room.topic(Topic.COMMANDS)
     codecs = ["none", "gzip", "snappy", "lz4", "zstd"]

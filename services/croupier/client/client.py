@@ -53,7 +53,7 @@ class Client:
         """Send a command, and return the entry that answers it. A command with no `id` is given one.
 
         A refusal is an answer: see `entry.accepted` and `entry.refusal`. An `id` that was answered before
-        has no effect, and its entry holds only `command_repeated`, which names the first. If time runs
+        has no effect, and `entry.repeated` then gives the `seq` of its first answer. If time runs
         out, `NoAnswerError` holds the command with its `id`, which is safe to send again.
         """
         letter = letter_for(command)

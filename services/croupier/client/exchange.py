@@ -42,7 +42,7 @@ class Exchange(Generic[Answer]):
         self._present = present
         self._changed = threading.Condition()
         self._unsent: deque[tuple[Letter, Future[Answer]]] = deque()
-        self._waiting: dict[bytes | None, dict[str | None, list[Future[Answer]]]] = {}
+        self._waiting: dict[bytes | None, dict[str | None, dict[Future[Answer], Letter]]] = {}
         """By stream, then by id, oldest first."""
         self._count = 0
         self._trouble = ""
@@ -59,7 +59,7 @@ class Exchange(Generic[Answer]):
                 raise CroupierError("this client is closed")
             if max(self._count, len(self._unsent)) >= MAX_WAITING:
                 raise UnavailableError(f"{MAX_WAITING} commands are already waiting for their answers")
-            self._waiting.setdefault(key, {}).setdefault(letter.id, []).append(future)
+            self._waiting.setdefault(key, {}).setdefault(letter.id, {})[future] = letter
             self._count += 1
             future.add_done_callback(lambda _: self._forget(key, letter.id, future))
             self._unsent.append((letter, future))
@@ -135,7 +135,8 @@ class Exchange(Generic[Answer]):
     def _answer(self, record: Record) -> None:
         entry = read_entry(record.value)
         with self._changed:
-            futures = list(self._waiting.get(record.key, {}).get(entry.command, ()))
+            same_id = self._waiting.get(record.key, {}).get(entry.command, {})
+            futures = [future for future, letter in same_id.items() if letter.fits(entry)]
         for future in futures:
             with suppress(InvalidStateError):  # It was cancelled just now, so the next one is served.
                 future.set_result(self._present(entry, record.value))
@@ -145,7 +146,7 @@ class Exchange(Generic[Answer]):
         with self._changed:
             self._count -= 1
             stream = self._waiting[key]
-            stream[command_id].remove(future)
+            del stream[command_id][future]
             if not stream[command_id]:
                 del stream[command_id]
             if not stream:

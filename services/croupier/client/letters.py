@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from pydantic_core import PydanticSerializationError, to_json
 
 from croupier.contract.commands import MAX_COMMAND_BYTES, Unanswerable, parse_command, write_command
+from croupier.contract.entries import Entry
 from croupier.decider.commands import Command
 from croupier.errors import SettingError
 from croupier.log.interface import Log
@@ -26,6 +27,13 @@ class Letter(NamedTuple):
     stream: str
     id: str
     value: bytes
+    type: str | None = None
+    player: str | None = None
+
+    def fits(self, entry: Entry) -> bool:
+        """False for the answer to a plainly different command, to which another sender gave the same id."""
+        request = entry.request
+        return self.type in (None, request.get("type")) and self.player in (None, request.get("player"))
 
     def write(self, log: Log) -> Write:
         return Write(Topic.COMMANDS, log.partition_of(self.stream), self.stream.encode(), self.value)
@@ -36,7 +44,7 @@ def letter_for(command: Sendable) -> Letter:
     if isinstance(command, Command):
         value = write_command(command)
         if len(value) <= MAX_COMMAND_BYTES:
-            return Letter(command.stream, command.id, value)
+            return _valid(command, value)
     else:
         value = command if isinstance(command, bytes) else _as_json(command)
     request = parse_command(value)
@@ -45,7 +53,13 @@ def letter_for(command: Sendable) -> Letter:
         request = parse_command(value)
     if isinstance(request, Unanswerable):
         raise UnsendableError(request.reason)
+    if isinstance(request.command, Command):
+        return _valid(request.command, value)
     return Letter(request.stream, request.id, value)
+
+
+def _valid(command: Command, value: bytes) -> Letter:
+    return Letter(command.stream, command.id, value, command.type, getattr(command, "player", None))
 
 
 def _as_json(members: Mapping[str, Any]) -> bytes:
