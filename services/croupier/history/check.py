@@ -12,10 +12,11 @@ from croupier.history.files import Found
 from croupier.history.formats import Format
 from croupier.history.ohh import reader as ohh
 from croupier.history.passages import MAX_PASSAGE
+from croupier.history.payouts import finishing_stacks
 from croupier.history.phh import reader as phh
 from croupier.history.pokerstars import reader as pokerstars
 from croupier.history.record import HandRecord
-from croupier.history.referee import Ruling, finishing_stacks, referee
+from croupier.history.referee import Ruling, referee
 from croupier.history.verdicts import HandError, Status, Verdict
 
 BATCH = 200

@@ -1,0 +1,112 @@
+"""What a file says was won, set beside what the engine paid."""
+
+from decimal import Decimal
+
+from croupier.engine import Play
+from croupier.engine.events import BetReturned, PotDistributed
+from croupier.history.amounts import Amount, spelt
+from croupier.history.lineup import Lineup
+from croupier.history.record import HandRecord, Result
+
+MOST_UNSTATED_RAKE = Decimal("0.2")
+"""Of the pot. Where a file gives winnings and no rake, a greater shortfall is a fault."""
+
+Chips = int | Decimal
+"""A record may hold a fraction of a chip, where its room split a pot exactly."""
+
+
+def finishing_stacks(record: HandRecord, lineup: Lineup, play: Play) -> list[Amount | None]:
+    before, after, scale = lineup.started.stacks, play.hand.stacks(), lineup.scale
+    return [
+        scale.units(scale.chips(player.stack) + after[player.name] - before[player.name])
+        if player.dealt_in and player.stack is not None
+        else player.stack
+        for player in record.players
+    ]
+
+
+def pots_of(play: Play) -> list[PotDistributed]:
+    """Main pot first."""
+    most = len(play.hand.players) + 1
+    return [event for event in reversed(play.events[-most:]) if isinstance(event, PotDistributed)]
+
+
+def _paid(play: Play) -> dict[str, int]:
+    pots = pots_of(play)
+    return {player: sum(pot.winners.get(player, 0) for pot in pots) for player in play.hand.started.stacks}
+
+
+def recorded_winnings(record: HandRecord, result: Result, lineup: Lineup, play: Play) -> dict[str, Chips]:
+    """What the file has each player take from the pots, as the engine forms them."""
+    unit, paid = 10**lineup.scale.places, _paid(play)
+    names = [player.name for player in record.players]
+    ours = finishing_stacks(record, lineup, play)
+    if result.stacks and None not in ours:
+        return {
+            name: paid.get(name, 0) + ((recorded or 0) - (right or 0)) * unit
+            for name, recorded, right in zip(names, result.stacks, ours, strict=True)
+        }
+    if not result.winnings:
+        return {}
+
+    won = {name: amount * unit for name, amount in zip(names, result.winnings, strict=True)}
+    # A file with no word of an uncalled bet may count it among the winnings.
+    surplus = sum(won.values()) + (result.rake or 0) * unit - sum(paid.values())
+    returns = [event for event in play.events if isinstance(event, BetReturned)]
+    if surplus > 0 and len(returns) == 1 and won[returns[0].player]:
+        returned = returns[0]
+        if surplus == returned.amount or result.rake is None:
+            won[returned.player] -= returned.amount
+        elif surplus == _unmatched_ante(lineup) < returned.amount:
+            won[returned.player] -= surplus
+    return won
+
+
+def _unmatched_ante(lineup: Lineup) -> int:
+    """When no opponent has a whole ante, a site pays the rest of the ante back as a side pot."""
+    return lineup.started.game.ante - sorted(lineup.started.stacks.values())[-2]
+
+
+def recorded_rake(result: Result, lineup: Lineup, play: Play, won: Chips) -> int:
+    """Chips missing from finishing stacks are rake only where the file says so in another way."""
+    total = sum(pot.amount for pot in pots_of(play))
+    if result.rake is not None:
+        return min(total, lineup.scale.chips(result.rake))
+    missing = round(total - won)
+    returned = sum(event.amount for event in play.events if isinstance(event, BetReturned))
+    if result.stacks and lineup.scale.chips(sum(result.winnings or ())) - won not in (0, returned):
+        return 0
+    return missing if result.winnings and 0 < missing <= total * MOST_UNSTATED_RAKE else 0
+
+
+def fault_in_totals(result: Result) -> str:
+    won, rake = sum(result.winnings or ()), result.rake or 0
+    if result.pot is None or result.rake is None:
+        return ""
+    # Trackers export the pot net of rake, and thirds of a chip do not add up exactly.
+    if round(result.pot - won, 4) in (0, rake):
+        return ""
+    return f"the recorded pot, {spelt(result.pot)}, is not the winnings and the rake, {spelt(won + rake)}"
+
+
+def fault_in_payouts(
+    record: HandRecord, result: Result, lineup: Lineup, play: Play, won: dict[str, Chips]
+) -> str:
+    paid, scale = _paid(play), lineup.scale
+    sharers = {player for pot in pots_of(play) if len(pot.high) > 1 for player in pot.high}
+    split_exactly = any(chips != int(chips) for chips in won.values())
+    if round(sum(won.values()) - sum(paid.values()), 1) or not split_exactly:
+        sharers = set()
+    faults = []
+    for player, right in zip(record.players, finishing_stacks(record, lineup, play), strict=True):
+        name = player.name
+        gap = won[name] - paid.get(name, 0)
+        if not gap or (name in sharers and -1 <= gap <= 1):
+            continue
+        if result.stacks and right is not None:
+            recorded = scale.spelt(scale.chips(right) + gap)
+            faults.append(f"{name} is recorded to finish with {recorded}, and should have {spelt(right)}")
+        else:
+            recorded, due = scale.spelt(won[name]), scale.spelt(paid.get(name, 0))
+            faults.append(f"{name} is recorded to win {recorded}, and should win {due}")
+    return "; ".join(faults)
