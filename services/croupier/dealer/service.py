@@ -30,10 +30,14 @@ def prepare_embedded(settings: Settings) -> None:
         key_files.save(Keys.generate(), folder)
 
 
+def calm_the_collector() -> None:
+    """The dealer makes no reference cycles, and the collector would only walk every table again and again."""
+    gc.set_threshold(50_000, 20, 100)
+
+
 def serve(settings: Settings, health: Health) -> None:
     keys = key_files.load(settings.keys_path, key_files.Role.DEALER)
-    # The dealer makes no reference cycles, and the collector would only walk every table again and again.
-    gc.set_threshold(50_000, 20, 100)
+    calm_the_collector()
 
     def work() -> None:
         with closing(settings.location.open()) as log:

@@ -1,0 +1,79 @@
+"""How soon play resumes when a dealer dies or stops, and whether recovery grows with the log."""
+
+import time
+from contextlib import closing
+from functools import partial
+
+from benchmarks.bench_room import PARTITIONS, Bench
+from benchmarks.callers import Callers
+from benchmarks.contest import Contest, verdict
+from croupier import Client
+from croupier.dealer.recovery import recover
+from croupier.dealer.service import calm_the_collector
+from croupier.log.records import now_ms
+from croupier.proof.keys import Keys
+from tests.support.playing import start_dealer
+from tests.support.rooms import flags
+from tests.support.waiting import wait_until
+
+
+def seconds_to_resume(bench, how):
+    """From the signal to one of two dealers, under bots, until a command on every partition is answered."""
+    with bench.kafka_room() as room, closing(room.open()) as log, Client(log) as client:
+        probes = {log.partition_of(name): name for name in map("probe-{}".format, range(500))}.values()
+
+        def answer_everywhere():
+            for _ in client.send_many({"type": "leave", "table": name, "player": "x"} for name in probes):
+                pass
+
+        dealers = [start_dealer(bench.processes, room) for _ in range(2)]
+        wait_until(lambda: all("dealing on" in dealer.output for dealer in dealers))
+        bots = bench.processes.start("bots", "--tables", 64, "--think-seconds", 0.1, *flags(room))
+        time.sleep(8)
+        answer_everywhere()
+        began = time.perf_counter()
+        getattr(dealers[0], how)()
+        answer_everywhere()
+        took = time.perf_counter() - began
+        for process in (bots, dealers[1]):
+            process.kill()
+        return took
+
+
+def seconds_to_recover(room, keys):
+    """All 16 partitions, from the latest checkpoints of a dealer that was given no chance to write more."""
+    with closing(room.open()) as log:
+        began = time.perf_counter()
+        recover(log, keys, range(PARTITIONS), now_ms())
+        return time.perf_counter() - began
+
+
+def fill(room, keys, hands):
+    with closing(room.open()) as log:
+        callers = Callers(log, keys, 500, folding_share=0.9)
+        while callers.hands < hands:
+            callers.play(5_000)
+        callers.dealer.close()
+
+
+def main():
+    calm_the_collector()
+    with Bench() as bench:
+        signals = {
+            "SIGKILL": partial(seconds_to_resume, bench, "kill"),
+            "SIGTERM": partial(seconds_to_resume, bench, "stop"),
+        }
+        rounds = Contest("s until play resumes", signals).rounds
+        for name, most in (("SIGKILL", 10), ("SIGTERM", 3)):
+            print(f"the longest after {name}{verdict(max(each[name] for each in rounds), most=most)}")
+
+        keys, runs = Keys.generate(), {}
+        for hands in (20_000, 200_000):
+            room = bench.enter_context(bench.kafka_room())
+            fill(room, keys, hands)
+            runs[f"{hands:,} hands"] = partial(seconds_to_recover, room, keys)
+        Contest("s of recovery", runs).ratio("200,000 hands", "20,000 hands", most=2)
+
+
+if __name__ == "__main__":
+    main()
