@@ -59,6 +59,7 @@ def find_hands(
     *,
     player: str | None = None,
     table: str | None = None,
+    tournament: str | None = None,
     play: Play | None = None,
     currency: str | None = None,
     since: datetime | None = None,
@@ -79,6 +80,8 @@ def find_hands(
         query = query.join_from(results, hands, same).where(results.c.player == player)
     if table is not None:
         query = query.where(index.c.stream == table)
+    if tournament is not None:
+        query = query.where(hands.c.tournament == tournament)
     if play is not None:
         query = query.where(hands.c.play == play)
     if currency is not None:

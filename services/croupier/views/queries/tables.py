@@ -1,13 +1,17 @@
 """The lobby, and what anyone may see of one table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sqlalchemy import select
 
+from croupier.contract.entries import read_entry
 from croupier.decider.time import Timestamp
 from croupier.engine import Game
 from croupier.engine.events import TurnStarted
+from croupier.log.records import Record
 from croupier.table.events import TableOpened
+from croupier.views.folds.changes import Changes
 from croupier.views.folds.hand import Hand
 from croupier.views.folds.stream import read_stream
 from croupier.views.folds.table import Seat, Table
@@ -110,14 +114,31 @@ def lobby(
     return Page([_row(stream.table) for stream in page.rows if stream.table], page.next)
 
 
-def table_state(database: Database, table: str) -> TableState | None:
+def table_settings(database: Database, table: str) -> TableOpened | None:
+    with database.reading() as connection:
+        saved = connection.scalar(select(streams.c.state).where(streams.c.stream == table))
+    state = read_stream(saved).table if saved else None
+    return state.settings if state else None
+
+
+def table_state(database: Database, table: str, later: Iterable[Record] = ()) -> TableState | None:
+    """`later` are the table's newest records in the log, to be included even if they are not yet projected."""
     with database.reading() as connection:
         stream = load_streams(connection, [table])[table]
+        unprojected = []
+        for record in later:
+            entry = read_entry(record.value)
+            if entry.stream == table and entry.seq == stream.seq + 1:
+                stream.fold(entry, record.value, Changes())
+                unprojected.append(
+                    StoredEntry(table, entry.seq, record.partition, record.offset, record.value)
+                )
         if (state := stream.table) is None:
             return None
         hand = state.hand
-        seqs = (hand.first_seq, stream.seq) if hand else state.last_hand_seqs
-        entries = entries_between(connection, table, *seqs) if seqs else []
+        first, last = (hand.first_seq, stream.seq) if hand else state.last_hand_seqs or (0, 0)
+        entries = entries_between(connection, table, first, last)
+    entries += [each for each in unprojected if first <= each.seq <= last]
     return TableState(
         seq=stream.seq,
         table=_row(state),

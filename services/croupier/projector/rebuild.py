@@ -1,0 +1,51 @@
+"""Making the read models again from the first entry. One that was interrupted goes on where it stopped."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from sqlalchemy import delete
+
+from croupier.archive import ReadableLog
+from croupier.log.records import Topic, now_ms
+from croupier.projector.alignment import is_aligned
+from croupier.projector.direct import catch_up
+from croupier.projector.memory import spare_the_collector
+from croupier.views.queries.positions import is_rebuilding, positions
+from croupier.views.store import schema
+from croupier.views.store.database import Database
+
+
+class Start(NamedTuple):
+    resumed: bool
+    offsets_left: int
+
+
+def begin(log: ReadableLog, database: Database) -> Start:
+    """Empty the read models, unless they are an unfinished rebuild from this log."""
+    ends = log.ends(Topic.EVENTS)  # First, so that nothing is emptied for a log that cannot be read.
+    resumed = is_rebuilding(database) and is_aligned(log, database)
+    if not resumed:
+        _empty(database)
+    return Start(resumed, sum(ends.values()) - sum(each.next_offset for each in positions(database)))
+
+
+def finish(log: ReadableLog, database: Database, progress: Callable[[int], None] | None = None) -> int:
+    """Returns how many entries this projected."""
+    with spare_the_collector():
+        count = catch_up(log, database, progress)
+    with database.writing(lengthy=True) as connection:
+        connection.execute(delete(schema.rebuilds))
+        if connection.dialect.name == "postgresql":
+            connection.exec_driver_sql(f"ANALYZE {', '.join(schema.metadata.tables)}")
+    return count
+
+
+def _empty(database: Database) -> None:
+    """`positions` is the first table, so a projector at work is waited for, and then fenced."""
+    with database.writing(lengthy=True) as connection:
+        if connection.dialect.name == "postgresql":
+            connection.exec_driver_sql(f"TRUNCATE {', '.join(schema.metadata.tables)} RESTART IDENTITY")
+        else:
+            for table in schema.metadata.tables.values():
+                connection.execute(delete(table))
+        connection.execute(schema.rebuilds.insert().values(started_at=now_ms()))

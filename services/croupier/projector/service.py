@@ -1,0 +1,25 @@
+"""The projector as a process. It waits out a broker or a database, and any other failure stops it."""
+
+from contextlib import closing
+
+from croupier.projector import direct
+from croupier.projector.memory import spare_the_collector
+from croupier.service.health import Health
+from croupier.service.settings import Settings
+from croupier.views.store.database import Database
+
+
+def serve(settings: Settings, health: Health) -> None:
+    location = settings.location
+
+    def work() -> None:
+        with closing(location.open()) as log:
+            if location.kafka:
+                from croupier.projector import app
+
+                app.run(location, log, database, health)
+            else:
+                direct.follow(log, database, health)
+
+    with closing(Database(location, settings.database)) as database, spare_the_collector():
+        health.keep_trying(work)

@@ -1,0 +1,128 @@
+"""Faust's Kafka transport, fitted to a projector whose positions are in its database.
+
+It reads committed records only, starts where the database says, and hands the agent a stretch of records as one
+message, because Faust spends longer on a message than the folds do on an entry. It leans on the internals of
+the pinned faust-streaming.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, Protocol
+
+from aiokafka import TopicPartition
+from aiokafka.errors import KafkaError
+from faust.transport.drivers import aiokafka as driver
+from faust.types import ConsumerMessage
+
+from croupier.log.records import Record
+from croupier.projector.stretches import Stretch
+
+
+class Reader(Protocol):
+    """What the transport asks of its app."""
+
+    async def starts(self) -> Mapping[int, int]: ...
+
+    async def has_room(self, timeout_seconds: float) -> bool: ...
+
+
+class _Thread(driver.AIOKafkaConsumerThread):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._starts: dict[int, int] = {}
+
+    def _create_worker_consumer(self, transport: Any) -> Any:
+        # Faust reads committed records only under `exactly_once`, which would bring producers and their ACLs.
+        consumer: Any = self.consumer
+        consumer.in_transaction = True
+        try:
+            return super()._create_worker_consumer(transport)
+        finally:
+            consumer.in_transaction = False
+
+    async def _fetch_records(self, *args: Any, **options: Any) -> Any:
+        stretches = {}
+        for address, fetched in (await super()._fetch_records(*args, **options)).items():
+            partition = address.partition
+            records = [Record(partition, r.offset, r.key, r.value or b"", r.timestamp) for r in fetched]
+            if records:
+                start = self._starts.get(partition, records[0].offset)
+                stretches[address] = [Stretch(partition, start, records)]
+                self._starts[partition] = records[-1].offset + 1
+        return stretches
+
+    async def seek_all(self, starts: Mapping[int, int]) -> None:
+        consumer = self._ensure_consumer()
+        self._starts = {}
+        for address in consumer.assignment():
+            self._starts[address.partition] = starts.get(address.partition, 0)
+            consumer.seek(address, self._starts[address.partition])
+
+    async def passed(self) -> dict[int, tuple[int, int]]:
+        """For each partition, the offset after the last record delivered, and the next to be fetched."""
+        assignment = self._ensure_consumer()._subscription.subscription.assignment
+        states = (
+            {each.partition: assignment.state_value(each) for each in assignment.tps} if assignment else {}
+        )
+        return {
+            partition: (self._starts[partition], state.position)
+            for partition, state in states.items()
+            if state.has_valid_position and partition in self._starts
+        }
+
+    async def publish(self, topic: str, offsets: Mapping[int, int]) -> None:
+        with suppress(KafkaError):
+            await self._ensure_consumer().commit({TopicPartition(topic, n): at for n, at in offsets.items()})
+
+
+class Consumer(driver.Consumer):
+    _thread: _Thread
+
+    def _new_consumer_thread(self) -> _Thread:
+        return _Thread(self, loop=self.loop, beacon=self.beacon)
+
+    async def seek_to_committed(self) -> Any:
+        await self._thread.call_thread(self._thread.seek_all, await self._reader.starts())
+        return dict.fromkeys(self.assignment())
+
+    async def passed(self) -> dict[int, tuple[int, int]]:
+        found: dict[int, tuple[int, int]] = await self._thread.call_thread(self._thread.passed)
+        return found
+
+    async def publish(self, topic: str, offsets: Mapping[int, int]) -> None:
+        """The group's offsets are never read back. They are for Kafka's own tools to show the lag."""
+        await self._thread.call_thread(self._thread.publish, topic, offsets)
+
+    async def _getmany(self, active_partitions: Any, timeout: float) -> Any:
+        return (
+            await super()._getmany(active_partitions, timeout) if await self._reader.has_room(timeout) else {}
+        )
+
+    def _to_message(self, tp: Any, record: Any) -> ConsumerMessage:
+        offset, generation = record.records[-1].offset, self.app.consumer_generation_id
+        return ConsumerMessage(
+            tp.topic,
+            tp.partition,
+            offset,
+            0.0,
+            0,
+            None,
+            None,
+            record,
+            None,
+            0,
+            0,
+            tp,
+            generation_id=generation,
+        )
+
+    @property
+    def _reader(self) -> Reader:
+        transport: Any = self.transport
+        reader: Reader = transport.reader
+        return reader
+
+
+class Transport(driver.Transport):
+    Consumer = Consumer
+    reader: Reader

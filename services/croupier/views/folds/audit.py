@@ -1,0 +1,40 @@
+"""Under which kinds and players the audit log finds an entry."""
+
+from typing import Any
+
+from croupier.contract.entries import Entry
+from croupier.views.terms import AuditKind
+
+_KINDS = {
+    "command_rejected": AuditKind.REFUSAL,
+    "command_repeated": AuditKind.REPEAT,
+    "money_moved": AuditKind.MONEY,
+}
+_OPERATORS_ACTS = frozenset(
+    {"pause", "resume", "void_hand", "remove_player", "close_table", "cancel_tournament"}
+)
+# Every hand has these for players who did nothing but sit there. The list of hands finds those.
+_ROUTINE = frozenset({"turn_started", "blind_posted", "ante_posted", "bet_returned", "cards_shown"})
+
+
+def kinds_and_players(entry: Entry) -> tuple[set[AuditKind], set[str]]:
+    kinds, players, request = set(), set(), entry.request
+    if _is_text(request.get("type")) and (request["type"] in _OPERATORS_ACTS or "by" in request):
+        kinds.add(AuditKind.OPERATOR)
+    if _is_text(request.get("player")):
+        players.add(request["player"])
+    for event in entry.events:
+        if event.type in _ROUTINE:
+            continue
+        if event.type in _KINDS:
+            kinds.add(_KINDS[event.type])
+        if player := getattr(event, "player", None):
+            players.add(player)
+            if getattr(event, "timed_out", False):
+                kinds.add(AuditKind.TIMEOUT)
+    return kinds, players
+
+
+def _is_text(value: Any) -> bool:
+    """The request of an invalid command promises nothing."""
+    return isinstance(value, str) and 0 < len(value) <= 128 and "\0" not in value

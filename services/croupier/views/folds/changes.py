@@ -1,0 +1,97 @@
+"""What a batch of entries changes, summed in memory so that it is written with one statement a table."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from croupier.engine import Structure
+from croupier.views.terms import ANY, QUARTER_MS, Play
+
+
+class Board(NamedTuple):
+    """Names a leaderboard."""
+
+    play: str
+    currency: str
+    stakes: str
+    label: str
+
+    @staticmethod
+    def stakes_of(structure: Structure, small_blind: int, big_blind: int) -> str:
+        return f"{structure}:{small_blind}/{big_blind}"
+
+
+@dataclass(slots=True)
+class Counts:
+    """A player's hands, and how often each thing happened in them."""
+
+    hands: int = 0
+    net: int = 0
+    big_blind_millionths: int = 0
+    acted_preflop: int = 0
+    put_in_preflop: int = 0
+    raised_preflop: int = 0
+    three_bet_chances: int = 0
+    three_bets: int = 0
+    postflop_bets: int = 0
+    postflop_calls: int = 0
+    flops: int = 0
+    showdowns: int = 0
+    showdowns_won: int = 0
+
+
+@dataclass(slots=True)
+class Books:
+    """Money that moved. `on_tables` and `in_prize_pools` are by how much those grew."""
+
+    debits: int = 0
+    credits: int = 0
+    overlay: int = 0
+    rake: int = 0
+    fees: int = 0
+    tickets: int = 0
+    on_tables: int = 0
+    in_prize_pools: int = 0
+
+
+@dataclass(slots=True)
+class Entrant:
+    """News of a player in a tournament. What is None stays as it was."""
+
+    entry: int | None = None
+    """0 once they have unregistered."""
+    chips: int | None = None
+    at_table: str | None = None
+    seat: int | None = None
+    bounty: int | None = None
+    went_out: int | None = None
+    """0 while they play. Later exits have higher numbers."""
+
+
+class Changes:
+    """Rows are tuples in the order of their table's columns. The keys of the sums are their tables' keys."""
+
+    def __init__(self) -> None:
+        self.entries: list[tuple[Any, ...]] = []
+        self.mentions: list[tuple[Any, ...]] = []
+        self.hands: list[tuple[Any, ...]] = []
+        self.results: list[tuple[Any, ...]] = []
+        self.placings: list[tuple[Any, ...]] = []
+        self.entrants: defaultdict[tuple[str, str], Entrant] = defaultdict(Entrant)
+        self.counts: defaultdict[tuple[str, Play, str, int], Counts] = defaultdict(Counts)
+        self.flows: defaultdict[tuple[Play, str, str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
+        self.books: defaultdict[tuple[str, str, int], Books] = defaultdict(Books)
+        self.scores: defaultdict[tuple[Board, int], list[tuple[Any, ...]]] = defaultdict(list)
+        """For each board and quarter hour, rows of a player and what to add to their sums."""
+
+    def book(self, currency: str, labels: Iterable[str], at: int, **amounts: int) -> None:
+        for label in (ANY, *labels):
+            books = self.books[currency, label, at // QUARTER_MS]
+            for name, amount in amounts.items():
+                setattr(books, name, getattr(books, name) + amount)
+
+
+def joined(labels: Iterable[str]) -> str:
+    """Labels as one column. None holds a control character, so each stands between two newlines."""
+    return "\n".join(["", *labels, ""])

@@ -1,0 +1,62 @@
+"""One stream's fold: its place in the chain, and its table or tournament if it ever opened."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+
+from pydantic import TypeAdapter
+
+from croupier.contract.entries import Entry
+from croupier.decider.time import milliseconds
+from croupier.table.events import TableOpened
+from croupier.tournament.events import TournamentOpened
+from croupier.views.folds.changes import Changes
+from croupier.views.folds.table import Table
+from croupier.views.folds.tournament import Tournament
+
+_MAX_UNSAVED_ENTRIES = 64
+
+
+@dataclass(slots=True)
+class Stream:
+    seq: int = 0
+    link: str | None = None
+    """The hash of its last record, which the next must name."""
+    table: Table | None = None
+    tournament: Tournament | None = None
+
+    def fold(self, entry: Entry, record: bytes, changes: Changes) -> bool:
+        """Returns whether the state must be saved.
+
+        Most entries only move a hand along. Those are folded again from their stored bytes when the state is
+        loaded, which spares a write for each action.
+        """
+        self.seq, self.link = entry.seq, link_of(record)
+        at, table = milliseconds(entry.at), self.table
+        must_save = table is None or entry.seq % _MAX_UNSAVED_ENTRIES == 0
+        for event in entry.events:
+            if table:
+                if not (table.hand and table.hand.fold(event)):
+                    table.fold(event, entry.seq, at, changes)
+                    must_save = True
+            elif self.tournament:
+                self.tournament.fold(event, at, changes)
+            elif isinstance(event, TableOpened):
+                self.table = table = Table(entry.stream, event, entry.at, event.game)
+            elif isinstance(event, TournamentOpened):
+                self.tournament = Tournament(entry.stream, event, entry.at, event.guarantee)
+        return must_save
+
+
+def link_of(record: bytes) -> str:
+    return sha256(record).hexdigest()
+
+
+_STREAM = TypeAdapter(Stream)
+
+
+def write_stream(stream: Stream) -> str:
+    return _STREAM.serializer.to_json(stream).decode()
+
+
+def read_stream(state: str) -> Stream:
+    return _STREAM.validate_json(state)

@@ -1,0 +1,156 @@
+"""A tournament's summary, its standings and its books.
+
+The state holds nothing for each player, so it stays small however large the field.
+"""
+
+from dataclasses import dataclass
+
+from croupier.decider.events import Event
+from croupier.decider.money import Direction, MoneyMoved
+from croupier.decider.time import Timestamp, timestamp
+from croupier.engine import Game
+from croupier.tournament import events as e
+from croupier.tournament.terms import Prize
+from croupier.views.folds.changes import Board, Changes, Entrant, joined
+from croupier.views.folds.points import point_hundredths
+from croupier.views.terms import ANY, QUARTER_MS, Play, TournamentStatus
+
+
+@dataclass(slots=True)
+class Tournament:
+    id: str
+    settings: e.TournamentOpened
+    opened_at: Timestamp
+    prize_pool: int
+    status: TournamentStatus = TournamentStatus.REGISTERING
+    started_at: Timestamp | None = None
+    ended_at: Timestamp | None = None
+    paused: bool = False
+    on_break: bool = False
+    hand_for_hand: bool = False
+    level: int | None = None
+    game: Game | None = None
+    clock_until: Timestamp | None = None
+    clock_seconds_left: float | None = None
+    entrants: int = 0
+    players_left: int = 0
+    exits: int = 0
+    chips: int = 0
+    prizes: tuple[Prize, ...] | None = None
+    """Known once entries close."""
+    overlay: int = 0
+    fees: int = 0
+
+    def fold(self, event: Event, at: int, changes: Changes) -> None:
+        self._progress(event, at)
+        self._stand(event, at, changes)
+        if amounts := self._money(event):
+            self.overlay += amounts.get("overlay", 0)
+            self.fees += amounts.get("fees", 0)
+            changes.book(self.settings.currency, self.settings.labels, at, **amounts)
+
+    def _progress(self, event: Event, at: int) -> None:
+        match event:
+            case e.PlayerRegistered() | e.PlayerUnregistered():
+                self.entrants, self.prize_pool = event.entrants, event.prize_pool
+                sign = 1 if isinstance(event, e.PlayerRegistered) else -1
+                self.players_left += sign
+                self.chips += sign * event.chips
+            case e.ChipsBought():
+                self.prize_pool = event.prize_pool
+                self.chips += event.chips
+                self.players_left += event.stack == event.chips  # They had none, so they were out.
+            case e.PlayerEliminated():
+                self.players_left = event.players_left
+                self.chips -= event.chips_removed
+            case e.TournamentStarted():
+                self.status, self.started_at = TournamentStatus.RUNNING, timestamp(at)
+            case e.EntriesClosed():
+                self.prizes, self.prize_pool = event.prizes, event.prize_pool
+            case e.LevelStarted():
+                self.level, self.game, self.on_break = event.level, event.game, False
+                self.clock_until = self.clock_seconds_left = None
+            case e.BreakStarted():
+                self.on_break = True
+            case e.ClockStarted():
+                self.clock_until, self.clock_seconds_left = event.until, None
+            case e.ClockStopped():
+                self.clock_until, self.clock_seconds_left = None, event.seconds_left
+            case e.TournamentPaused() | e.TournamentResumed():
+                self.paused = isinstance(event, e.TournamentPaused)
+            case e.HandForHandStarted() | e.HandForHandEnded():
+                self.hand_for_hand = isinstance(event, e.HandForHandStarted)
+            case e.TournamentEnded() | e.TournamentCancelled():
+                ended = isinstance(event, e.TournamentEnded)
+                self.status = TournamentStatus.ENDED if ended else TournamentStatus.CANCELLED
+                self.ended_at, self.players_left = timestamp(at), 0
+                self.paused = self.on_break = self.hand_for_hand = False
+                self.clock_until = self.clock_seconds_left = None
+
+    def _stand(self, event: Event, at: int, changes: Changes) -> None:
+        def entrant(player: str) -> Entrant:
+            return changes.entrants[self.id, player]
+
+        match event:
+            case e.StacksReported():
+                for player, chips in event.stacks.items():
+                    entrant(player).chips = chips
+            case e.PlayerRegistered():
+                changes.entrants[self.id, event.player] = Entrant(
+                    entry=event.entry, chips=event.chips, at_table="", seat=0, bounty=event.bounty, went_out=0
+                )
+            case e.PlayerUnregistered():
+                entrant(event.player).entry = 0
+            case e.ChipsBought():
+                news = entrant(event.player)
+                news.chips, news.went_out = event.stack, 0
+            case e.PlayerAssigned():
+                news = entrant(event.player)
+                news.at_table, news.seat = event.table, event.seat
+            case e.PlayerUnseated():
+                news = entrant(event.player)
+                news.chips, news.at_table, news.seat = event.chips, "", 0
+            case e.BountyWon():
+                entrant(event.victim).bounty = 0
+                entrant(event.player).bounty = event.bounty
+            case e.PlayerEliminated() | e.EntryRefunded():
+                self.exits += 1
+                news = entrant(event.player)
+                news.chips, news.at_table, news.seat, news.went_out = 0, "", 0, self.exits
+            case e.PlayerPlaced():
+                self._place(event, at, changes)
+
+    def _place(self, event: e.PlayerPlaced, at: int, changes: Changes) -> None:
+        currency, labels = self.settings.currency, dict.fromkeys(self.settings.labels + event.labels)
+        points = point_hundredths(event.place, event.entrants, self.settings.buy_in)
+        changes.placings.append(
+            (
+                *(self.id, event.entry, event.player, at, currency, joined(labels), event.place),
+                *(event.entrants, event.spent, event.prize, event.bounties, points),
+            )
+        )
+        sums = (event.player, 1, int(event.prize > 0), event.prize + event.bounties, event.spent, points)
+        for label in (ANY, *labels):
+            changes.scores[Board(Play.TOURNAMENT, currency, ANY, label), at // QUARTER_MS].append(sums)
+
+    def _money(self, event: Event) -> dict[str, int]:
+        """Wallets by `money_moved` and all else by the events before it, so that each checks the other."""
+        match event:
+            case MoneyMoved():
+                return {"debits" if event.direction is Direction.DEBIT else "credits": event.amount}
+            case e.PlayerRegistered():
+                return {"in_prize_pools": event.pool + event.bounty, "fees": event.fee}
+            case e.ChipsBought():
+                return {"in_prize_pools": event.pool, "fees": event.fee}
+            case e.PlayerUnregistered() | e.EntryRefunded():
+                return {"in_prize_pools": -event.pool - event.bounty, "fees": -event.fee}
+            case e.BountyWon():
+                return {"in_prize_pools": -event.paid}
+            case e.PlayerPlaced():
+                return {"in_prize_pools": -event.prize, "tickets": event.ticket.value if event.ticket else 0}
+            case e.EntriesClosed():
+                return {"in_prize_pools": event.overlay, "overlay": event.overlay}
+            case e.TournamentEnded() | e.TournamentCancelled():
+                overlay, fees = event.overlay - self.overlay, event.fees - self.fees
+                return {"in_prize_pools": overlay - fees, "overlay": overlay, "fees": fees}
+        return {}

@@ -1,0 +1,134 @@
+"""Folds records into the database: their results and the position in one transaction, each entry once."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, select
+
+from croupier.contract.entries import Entry, UnreadableEntryError, read_entry
+from croupier.decider.time import milliseconds
+from croupier.errors import CroupierError
+from croupier.log.records import Record
+from croupier.views.folds.audit import kinds_and_players
+from croupier.views.folds.changes import Changes
+from croupier.views.folds.stream import Stream, link_of
+from croupier.views.store.batches import write_changes
+from croupier.views.store.database import Database
+from croupier.views.store.positions import Mark, move_positions, read_positions
+from croupier.views.store.schema import entries
+from croupier.views.store.streams import load_streams, save_streams
+from croupier.views.terms import ANY
+
+MAX_STREAMS = 100_000
+"""How many folds are kept in memory. Any other is loaded when its next entry comes."""
+
+
+class ProjectionError(CroupierError):
+    """An entry cannot be projected, and to skip it would make every later figure wrong."""
+
+
+class Projection:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._positions: dict[int, Mark] | None = None
+        self._streams: dict[str, Stream] = {}
+
+    @property
+    def positions(self) -> dict[int, Mark]:
+        if self._positions is None:
+            with self.database.reading() as connection:
+                self._positions = read_positions(connection)
+        return self._positions
+
+    def next_offset(self, partition: int) -> int:
+        mark = self.positions.get(partition)
+        return mark.next_offset if mark else 0
+
+    def forget(self) -> None:
+        """Another may have written since, so all is read again when it is needed."""
+        self._positions, self._streams = None, {}
+
+    def apply(self, records: Sequence[Record]) -> int:
+        """Project those that are new, and return how many they were.
+
+        In each partition they must go on from its position, or from before it, with none left out. Raises
+        `FencedError` if a position is no longer where this projection last saw it.
+        """
+        starts = {partition: mark.next_offset for partition, mark in self.positions.items()}
+        news = [(each, _read(each)) for each in records if each.offset >= starts.get(each.partition, 0)]
+        if not news:
+            return 0
+        marks = {
+            partition: Mark(record.offset + 1, link_of(record.value), milliseconds(entry.at))
+            for partition, (record, entry) in {new[0].partition: new for new in news}.items()
+        }
+        try:
+            with self.database.writing() as connection:
+                # The fence comes first: behind it, nobody else changes these partitions' streams.
+                move_positions(connection, self.positions, marks)
+                self._fold(connection, news)
+        except BaseException:
+            self.forget()
+            raise
+        self.positions.update(marks)
+        return len(news)
+
+    def _fold(self, connection: Connection, news: Sequence[tuple[Record, Entry]]) -> None:
+        if len(self._streams) > MAX_STREAMS:
+            self._streams.clear()
+        if missing := {entry.stream for _, entry in news} - self._streams.keys():
+            self._streams |= load_streams(connection, list(missing))
+        changes, changed = Changes(), {}
+        for record, entry in news:
+            stream = self._streams[entry.stream]
+            if entry.seq != stream.seq + 1 or entry.prev != stream.link:
+                _require_held(connection, record, entry, stream)
+                continue
+            try:
+                if stream.fold(entry, record.value, changes):
+                    changed[entry.stream] = stream
+            except (LookupError, ArithmeticError, ValueError) as error:
+                raise ProjectionError(f"{_name(record, entry)} cannot be folded: {error!r}") from error
+            _keep(changes, record, entry)
+        save_streams(connection, changed)
+        write_changes(connection, changes)
+        for name, stream in changed.items():
+            if not _is_live(stream):
+                del self._streams[name]
+
+
+def _read(record: Record) -> Entry:
+    try:
+        return read_entry(record.value)
+    except UnreadableEntryError as error:
+        raise ProjectionError(f"partition {record.partition}, offset {record.offset} is {error}") from None
+
+
+def _keep(changes: Changes, record: Record, entry: Entry) -> None:
+    stream, seq, at = entry.stream, entry.seq, milliseconds(entry.at)
+    changes.entries.append((stream, seq, record.partition, record.offset, at, record.value))
+    kinds, players = kinds_and_players(entry)
+    for player in players:
+        changes.mentions.append((ANY, player, at, stream, seq))
+    for kind in kinds:
+        changes.mentions += [(kind, player, at, stream, seq) for player in (ANY, *players)]
+
+
+def _require_held(connection: Connection, record: Record, entry: Entry, stream: Stream) -> None:
+    """A restored log may order its streams otherwise, and so bring an entry that is here already."""
+    if entry.seq > stream.seq + 1:
+        raise ProjectionError(f"{_name(record, entry)} follows seq {stream.seq}: those between are missing")
+    held = select(entries.c.record).where(entries.c.stream == entry.stream, entries.c.seq == entry.seq)
+    if connection.scalar(held) != record.value:
+        raise ProjectionError(
+            f"{_name(record, entry)} does not continue the chain that was projected: run `croupier audit`"
+        )
+
+
+def _is_live(stream: Stream) -> bool:
+    if stream.table:
+        return not stream.table.closed
+    return stream.tournament is not None and stream.tournament.ended_at is None
+
+
+def _name(record: Record, entry: Entry) -> str:
+    return f"seq {entry.seq} of {entry.stream} (partition {record.partition}, offset {record.offset})"

@@ -1,0 +1,32 @@
+"""Writing what a batch changed. The tables come in a fixed order, and those that projectors share last."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from operator import attrgetter
+from typing import Any
+
+from sqlalchemy import Connection
+
+from croupier.views.folds.changes import Books, Changes, Counts, Entrant
+from croupier.views.store import schema
+from croupier.views.store.bulk import OnConflict, Rows, insert, upsert
+from croupier.views.store.tallies import add_scores
+
+
+def write_changes(connection: Connection, changes: Changes) -> None:
+    insert(connection, schema.entries, changes.entries)
+    insert(connection, schema.mentions, changes.mentions)
+    insert(connection, schema.hands, changes.hands)
+    insert(connection, schema.results, changes.results)
+    insert(connection, schema.placings, changes.placings)
+    upsert(connection, schema.entrants, _rows(changes.entrants, Entrant), OnConflict.REPLACE)
+
+    add_scores(connection, changes.scores)
+    upsert(connection, schema.player_quarters, _rows(changes.counts, Counts), OnConflict.ADD)
+    upsert(connection, schema.flows, [(*key, *sums) for key, sums in changes.flows.items()], OnConflict.ADD)
+    upsert(connection, schema.ledger_quarters, _rows(changes.books, Books), OnConflict.ADD)
+
+
+def _rows(keyed: Mapping[Any, Any], kind: type[Books | Counts | Entrant]) -> Rows:
+    values = attrgetter(*(field.name for field in fields(kind)))
+    return [key + values(each) for key, each in keyed.items()]

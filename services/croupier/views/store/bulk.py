@@ -1,0 +1,113 @@
+"""Writing many rows with one statement. Rows are tuples in the order of their table's columns.
+
+Rows that several projectors may change are written in the order of their keys. With the tables in a fixed
+order too, no two transactions can wait for each other.
+"""
+
+from collections.abc import Sequence
+from contextlib import closing
+from enum import Enum, auto
+from functools import cache
+from typing import Any
+
+from pydantic_core import to_json
+from sqlalchemy import (
+    ARRAY,
+    Column,
+    ColumnElement,
+    Connection,
+    LargeBinary,
+    Table,
+    any_,
+    func,
+    literal,
+    select,
+)
+
+from croupier.views.store.columns import Total, Whole, for_sqlite
+
+Rows = Sequence[tuple[Any, ...]]
+
+
+class OnConflict(Enum):
+    KEEP = auto()
+    REPLACE = auto()
+    """But for what is None."""
+    ADD = auto()
+
+
+def insert(connection: Connection, table: Table, rows: Rows) -> None:
+    if not rows:
+        return
+    with _cursor(connection) as cursor:
+        if connection.dialect.name == "sqlite":
+            cursor.executemany(_statement(table, None, True), rows)
+            return
+        with cursor.copy(f"COPY {table.name} FROM STDIN (FORMAT BINARY)") as copy:
+            copy.set_types([_postgres_type(column) for column in table.columns])
+            write = copy.write_row
+            for row in rows:
+                write(row)
+
+
+def upsert(connection: Connection, table: Table, rows: Rows, conflict: OnConflict) -> None:
+    if not rows:
+        return
+    rows, on_sqlite = sorted(rows), connection.dialect.name == "sqlite"
+    with _cursor(connection) as cursor:
+        if on_sqlite:
+            cursor.executemany(_statement(table, conflict, True), _within_64_bits(table, rows))
+        else:
+            # One JSON text is made far sooner than a parameter for each value.
+            cursor.execute(_statement(table, conflict, False), [to_json(rows).decode()])
+
+
+def among(connection: Connection, column: ColumnElement[Any], values: Sequence[Any]) -> ColumnElement[bool]:
+    """`IN`, with one parameter however many the values."""
+    if connection.dialect.name == "postgresql":
+        return column == any_(literal(list(values), ARRAY(column.type)))
+    return column.in_(select(func.json_each(to_json(values).decode()).table_valued("value")))
+
+
+def _cursor(connection: Connection) -> Any:
+    return closing(connection.connection.cursor())
+
+
+def _within_64_bits(table: Table, rows: Rows) -> Rows:
+    totals = [place for place, column in enumerate(table.columns) if isinstance(column.type, Total)]
+    if all(abs(row[place]) < 2**63 for place in totals for row in rows):
+        return rows
+    return [tuple(for_sqlite(value) if type(value) is int else value for value in row) for row in rows]
+
+
+def _postgres_type(column: Column[Any]) -> str:
+    names: dict[type, str] = {Whole: "int8", Total: "numeric", LargeBinary: "bytea"}
+    return names.get(type(column.type), "text")
+
+
+@cache
+def _statement(table: Table, conflict: OnConflict | None, on_sqlite: bool) -> str:
+    if on_sqlite:
+        source = f"VALUES ({', '.join('?' * len(table.columns))})"
+    else:
+        values = (f"(r->>{place})::{_postgres_type(column)}" for place, column in enumerate(table.columns))
+        source = f"SELECT {', '.join(values)} FROM jsonb_array_elements(%s::jsonb) AS r"
+    statement = f"INSERT INTO {table.name} {source}"
+    if conflict is None:
+        return statement
+    if conflict is OnConflict.KEEP:
+        return f"{statement} ON CONFLICT DO NOTHING"
+    key = ", ".join(f'"{column.name}"' for column in table.primary_key)
+    updates = (_update(column, conflict, on_sqlite) for column in table.columns if not column.primary_key)
+    return f"{statement} ON CONFLICT ({key}) DO UPDATE SET {', '.join(updates)}"
+
+
+def _update(column: Column[Any], conflict: OnConflict, on_sqlite: bool) -> str:
+    old, new = f'{column.table.name}."{column.name}"', f'excluded."{column.name}"'
+    if conflict is OnConflict.REPLACE:
+        value = f"coalesce({new}, {old})"
+    elif on_sqlite and isinstance(column.type, Total):
+        value = f"exact_add({old}, {new})"
+    else:
+        value = f"{old} + {new}"
+    return f'"{column.name}" = {value}'

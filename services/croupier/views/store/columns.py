@@ -1,0 +1,101 @@
+"""Column types that behave alike on both databases, whatever a query is given, and sums that stay exact."""
+
+import re
+import sqlite3
+from typing import Any
+
+from sqlalchemy import BigInteger, ColumnElement, Dialect, Numeric, Text, TypeDecorator
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+from sqlalchemy.types import TypeEngine, UserDefinedType
+
+_MAX_INT64 = 2**63 - 1
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+class Name(TypeDecorator[str]):
+    """Text in the order of its bytes. No id or label has a control character, so one matches nothing."""
+
+    impl = Text
+    cache_ok = True
+    python_type = str
+
+    def load_dialect_impl(self, dialect: Dialect) -> TypeEngine[Any]:
+        return Text(collation="C") if dialect.name == "postgresql" else Text()
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return None if value is None else _UNSTORABLE.sub("\1", value)
+
+
+class Whole(TypeDecorator[int]):
+    """64 bits. To compare with a larger number is to compare with the largest."""
+
+    impl = BigInteger
+    cache_ok = True
+    python_type = int
+
+    def process_bind_param(self, value: int | None, dialect: Dialect) -> int | None:
+        return None if value is None else max(-_MAX_INT64, min(value, _MAX_INT64))
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> int | None:
+        return None if value is None else int(value)
+
+
+class _Untouched(UserDefinedType[int]):
+    """SQLite converts nothing in a column of this type."""
+
+    cache_ok = True
+
+    def get_col_spec(self, **options: Any) -> str:
+        return "BLOB"
+
+
+class Total(TypeDecorator[int]):
+    """A sum of money, exact to 38 digits. SQLite holds one that passes 64 bits as text."""
+
+    impl = _Untouched
+    cache_ok = True
+
+    def load_dialect_impl(self, dialect: Dialect) -> TypeEngine[Any]:
+        return Numeric(38, 0) if dialect.name == "postgresql" else _Untouched()
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> int | None:
+        return None if value is None else int(value)
+
+
+class Sum(FunctionElement[int]):
+    """Where SQLite's own `sum` would overflow, this does not."""
+
+    type = Whole()
+    inherit_cache = True
+
+    def __init__(self, column: ColumnElement[int]) -> None:
+        super().__init__(column)
+
+
+@compiles(Sum)
+def _write_sum(element: Sum, compiler: SQLCompiler, **options: Any) -> str:
+    (column,) = element.clauses
+    exact = compiler.dialect.name == "sqlite" and isinstance(column.type, Total)
+    return f"{'exact_sum' if exact else 'sum'}({compiler.process(column, **options)})"
+
+
+def for_sqlite(total: int) -> int | str:
+    return total if abs(total) <= _MAX_INT64 else str(total)
+
+
+class _ExactSum:
+    def __init__(self) -> None:
+        self._total = 0
+
+    def step(self, value: int | str) -> None:
+        self._total += int(value)
+
+    def finalize(self) -> Any:
+        return for_sqlite(self._total)
+
+
+def teach_exact_sums(connection: sqlite3.Connection) -> None:
+    connection.create_function("exact_add", 2, lambda one, other: for_sqlite(int(one) + int(other)))
+    connection.create_aggregate("exact_sum", 1, _ExactSum)

@@ -1,0 +1,84 @@
+"""The database of the read models: its transactions, and one line for each way in which it fails."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, exc, make_url
+
+from croupier.errors import SettingError, UnavailableError
+from croupier.log.location import Location
+from croupier.views.migrations import is_current, migrate
+from croupier.views.store.postgres import Postgres
+from croupier.views.store.sqlite import Sqlite
+from croupier.views.tally import TallyCache
+
+FILE_NAME = "views.sqlite"
+
+
+class Database:
+    """Threads may share one. It connects, and creates or upgrades its tables, when it is first used."""
+
+    def __init__(self, location: Location, url: str | None = None) -> None:
+        self._kind = Sqlite(location.data / FILE_NAME) if not url else _named(url)
+        self._migrated = False
+        self._migrating = threading.Lock()
+        self.cache = TallyCache()
+
+    def __str__(self) -> str:
+        return self._kind.name
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """Every statement sees the same moment."""
+        self._prepare()
+        with self._connect() as connection:
+            self._kind.begin_reading(connection)
+            yield connection
+
+    @contextmanager
+    def writing(self, *, lengthy: bool = False) -> Iterator[Connection]:
+        """Unless it is `lengthy`, a transaction that stalls while another waits for it may be ended."""
+        self._prepare()
+        with self._connect() as connection:
+            self._kind.begin_writing(connection, lengthy)
+            yield connection
+            connection.commit()
+
+    def close(self) -> None:
+        self._kind.engine.dispose()
+
+    def _prepare(self) -> None:
+        if self._migrated:
+            return
+        with self._migrating, self._connect() as connection:
+            if not is_current(connection):
+                connection.rollback()
+                self._kind.begin_migrating(connection)
+                migrate(connection, str(self))
+                connection.commit()
+            self._migrated = True
+
+    @contextmanager
+    def _connect(self) -> Iterator[Connection]:
+        try:
+            with self._kind.engine.connect() as connection:
+                yield connection
+        except exc.TimeoutError as error:
+            raise UnavailableError(f"every connection to {self} is busy") from error
+        except (exc.DBAPIError, self._kind.engine.dialect.loaded_dbapi.Error) as error:
+            raise self._kind.explain(getattr(error, "orig", error)) from error
+
+
+def _named(text: str) -> Sqlite | Postgres:
+    """The text is never quoted, for it may hold a password."""
+    try:
+        url = make_url(text.strip())
+    except (exc.ArgumentError, ValueError):
+        url = None
+    if url and url.get_backend_name() in ("postgresql", "postgres"):
+        return Postgres(url)
+    if url and url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return Sqlite(Path(str(url.database)))
+    raise SettingError("--database takes postgresql://USER@HOST/NAME or sqlite:///FILE")

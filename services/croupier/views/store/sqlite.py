@@ -1,0 +1,79 @@
+"""What is particular to SQLite."""
+
+import sqlite3
+import time
+from pathlib import Path
+
+from sqlalchemy import Connection, QueuePool, create_engine
+
+from croupier.errors import CroupierError, SettingError, UnavailableError
+from croupier.views.store.columns import teach_exact_sums
+
+_LOCK_WAIT_SECONDS = 10
+
+
+class Sqlite:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.name = str(path)
+        self.engine = create_engine(
+            "sqlite://", creator=self._open, poolclass=QueuePool, max_overflow=40, pool_use_lifo=True
+        )
+
+    def begin_reading(self, connection: Connection) -> None:
+        connection.exec_driver_sql("BEGIN")
+
+    def begin_writing(self, connection: Connection, lengthy: bool) -> None:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    def begin_migrating(self, connection: Connection) -> None:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    def explain(self, error: BaseException) -> CroupierError:
+        match _code(error):
+            case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED | sqlite3.SQLITE_PROTOCOL:
+                return UnavailableError(f"another process holds the lock on {self.name}")
+            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+                return UnavailableError(f"cannot write {self.name}: {error}")
+            case sqlite3.SQLITE_NOTADB | sqlite3.SQLITE_CORRUPT:
+                return SettingError(f"{self.name} is damaged: move it away, and run `croupier rebuild`")
+            case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+                return SettingError(f"cannot open {self.name} for writing: {error}")
+        return CroupierError(f"{self.name} refused a statement: {error}")
+
+    def _open(self) -> sqlite3.Connection:
+        try:
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise SettingError(f"cannot keep a database in {self._path.parent}: {error.strerror}") from None
+        connection = sqlite3.connect(
+            self._path, _LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        try:
+            _use_write_ahead_log(connection)
+        except sqlite3.Error:
+            connection.close()
+            raise
+        # A power cut may lose the last batches, with their positions, and they are then projected again.
+        connection.execute("PRAGMA synchronous = NORMAL")
+        connection.execute("PRAGMA cache_size = -32000")
+        connection.execute("PRAGMA wal_autocheckpoint = 8000")
+        teach_exact_sums(connection)
+        return connection
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    """When two processes switch a new file at once, SQLite refuses one without waiting."""
+    deadline = time.monotonic() + _LOCK_WAIT_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+        time.sleep(0.01)
+
+
+def _code(error: BaseException) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

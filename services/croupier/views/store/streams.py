@@ -1,0 +1,54 @@
+"""Saving and loading the state of streams' folds."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, and_, false, func, literal, select
+
+from croupier.contract.entries import read_entry
+from croupier.decider.time import milliseconds
+from croupier.views.folds.changes import Changes, joined
+from croupier.views.folds.stream import Stream, read_stream, write_stream
+from croupier.views.store.bulk import OnConflict, among, upsert
+from croupier.views.store.columns import Name
+from croupier.views.store.schema import entries, streams
+
+
+def load_streams(connection: Connection, ids: Sequence[str]) -> dict[str, Stream]:
+    """Each as last saved, with its later entries folded in. One that has had no entry is blank."""
+    wanted = streams.c.stream == ids[0] if len(ids) == 1 else among(connection, streams.c.stream, ids)
+    saved = connection.execute(select(streams.c.stream, streams.c.state).where(wanted))
+    loaded = {stream: read_stream(state) for stream, state in saved}
+    if loaded:
+        later = and_(entries.c.stream == streams.c.stream, entries.c.seq > streams.c.seq)
+        tails = select(entries.c.seq, entries.c.record).join_from(streams, entries, later).where(wanted)
+        counted_already = Changes()
+        for _, record in sorted(connection.execute(tails)):
+            entry = read_entry(record)
+            loaded[entry.stream].fold(entry, record, counted_already)
+    return {stream: loaded.get(stream) or Stream() for stream in ids}
+
+
+def save_streams(connection: Connection, changed: Mapping[str, Stream]) -> None:
+    rows = [(name, stream.seq, write_stream(stream), *_listed(stream)) for name, stream in changed.items()]
+    upsert(connection, streams, rows, OnConflict.REPLACE)
+
+
+def has_label(labels: ColumnElement[str], label: str) -> ColumnElement[bool]:
+    """Not by LIKE, which ignores case on SQLite."""
+    return false() if "\n" in label else func.replace(labels, literal(joined([label]), Name()), "") != labels
+
+
+def _listed(stream: Stream) -> tuple[Any, ...]:
+    """The columns by which lists find it."""
+    if table := stream.table:
+        return (
+            *("closed_table" if table.closed else "table", table.status, table.play, table.currency),
+            *(table.settings.tournament, joined(table.settings.labels), milliseconds(table.opened_at)),
+        )
+    if tournament := stream.tournament:
+        return (
+            *("tournament", tournament.status, None, tournament.settings.currency),
+            *(None, joined(tournament.settings.labels), milliseconds(tournament.opened_at)),
+        )
+    return (None,) * 7

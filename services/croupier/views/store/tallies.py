@@ -1,0 +1,133 @@
+"""Leaderboards in store, as tallies over spans of time, so that any range is the total of a few of them.
+
+A batch only appends: one fresh tally for each board and quarter hour. When a board has gathered enough, they
+are rolled up into every span, from a quarter hour to about two years, each span four times the last. There a
+new tally absorbs any that are not much larger, so a large one is seldom written again. A tally is never
+changed, only replaced, and a projector takes only those that no other has taken, so none of them waits.
+"""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, delete, func, select, union_all
+
+from croupier.views.folds.changes import Board
+from croupier.views.store.bulk import OnConflict, among, insert, upsert
+from croupier.views.store.players import player_numbers
+from croupier.views.store.schema import boards, tallies
+from croupier.views.tally import Tally, TallyCache
+
+_FRESH = 0
+_FAN = 4
+_SPANS = [_FAN**level for level in range(9)]
+_MAX_FRESH = 32
+_FOR_EVER = 2**40
+
+_c = tallies.c
+# Fresh tallies, then each span at the range's two edges, and the widest in its middle.
+_COVER = union_all(
+    *(
+        select(_c.id).where(
+            _c.span == span,
+            _c.board == bindparam("board"),
+            _c.start >= bindparam(f"from_{place}"),
+            _c.start < bindparam(f"to_{place}"),
+        )
+        for place, span in enumerate([_FRESH, *sorted(2 * _SPANS[:-1]), _SPANS[-1]])
+    )
+)
+
+
+def add_scores(connection: Connection, scores: Mapping[tuple[Board, int], Sequence[tuple[Any, ...]]]) -> None:
+    if not scores:
+        return
+    numbers = player_numbers(connection, {row[0] for rows in scores.values() for row in rows})
+    touched = {board for board, _ in scores}
+    upsert(connection, boards, list(touched), OnConflict.KEEP)
+    fresh = [
+        _row(_name(board), _FRESH, quarter, Tally.of([(numbers[row[0]], *row[1:]) for row in rows]))
+        for (board, quarter), rows in scores.items()
+    ]
+    insert(connection, tallies, fresh)
+    crowded = select(_c.board).where(_c.span == _FRESH, among(connection, _c.board, [*map(_name, touched)]))
+    for name in connection.scalars(crowded.group_by(_c.board).having(func.count() >= _MAX_FRESH)).all():
+        _roll_up(connection, name)
+
+
+def board_total(
+    connection: Connection, cache: TallyCache, board: Board, start: int | None, end: int | None
+) -> Tally:
+    """From the quarter hour `start` to just before `end`."""
+    bounds: dict[str, Any] = {"board": _name(board)}
+    ranges = _cover(-_FOR_EVER if start is None else start, _FOR_EVER if end is None else end)
+    for place, (low, high) in enumerate(ranges):
+        bounds |= {f"from_{place}": low, f"to_{place}": high}
+    ids = frozenset(connection.scalars(_COVER, bounds))
+    if (total := cache.get(ids)) is None:
+        found = {each: tally for each in ids if (tally := cache.get(each)) is not None}
+        for each, tally in _load(connection, ids - found.keys()).items():
+            cache.put(each, tally)
+            found[each] = tally
+        total = Tally.total(list(found.values()))
+        cache.put(ids, total)
+    return total
+
+
+def _cover(start: int, end: int) -> Iterable[tuple[int, int]]:
+    """For each part of `_COVER`, the range in which its tallies start."""
+    yield start, end
+    for wider in _SPANS[1:]:
+        inner_start = min(-(-start // wider) * wider, end)
+        inner_end = max(end // wider * wider, inner_start)
+        yield start, inner_start
+        yield inner_end, end
+        start, end = inner_start, inner_end
+    yield start, end
+
+
+def _roll_up(connection: Connection, name: str) -> None:
+    mine = select(_c.id, _c.span, _c.start, _c.size).where(_c.board == name).with_for_update(skip_locked=True)
+    fresh = connection.execute(mine.where(_c.span == _FRESH)).all()
+    if not fresh:
+        return
+    loaded = _load(connection, [row.id for row in fresh])
+    news: dict[tuple[int, int], Tally] = {}
+    narrower = [(row.start, loaded[row.id]) for row in fresh]
+    for span in _SPANS:
+        groups = defaultdict(list)
+        for start, tally in narrower:
+            groups[start - start % span].append(tally)
+        narrower = [(start, Tally.total(group)) for start, group in groups.items()]
+        news |= {(span, start): tally for start, tally in narrower}
+
+    absorbed = defaultdict(list)
+    sizes = {key: tally.size for key, tally in news.items()}
+    neighbours = mine.where(_c.span.in_(_SPANS), _c.start.in_({start for _, start in news}))
+    for row in connection.execute(neighbours.order_by(_c.size)).all():
+        key = row.span, row.start
+        if key in sizes and row.size <= _FAN * sizes[key]:
+            absorbed[key].append(row.id)
+            sizes[key] += row.size
+    older = _load(connection, [each for ids in absorbed.values() for each in ids])
+    for key, ids in absorbed.items():
+        news[key] = Tally.total([news[key], *(older[each] for each in ids)])
+    connection.execute(delete(tallies).where(among(connection, _c.id, [*loaded, *older])))
+    insert(connection, tallies, [_row(name, span, start, tally) for (span, start), tally in news.items()])
+
+
+def _load(connection: Connection, ids: Collection[int]) -> dict[int, Tally]:
+    if not ids:
+        return {}
+    rows = connection.execute(select(_c.id, _c.packed).where(among(connection, _c.id, list(ids))))
+    return {each: Tally.unpack(packed) for each, packed in rows}
+
+
+def _row(name: str, span: int, start: int, tally: Tally) -> tuple[Any, ...]:
+    """The id is random, so that a cache cannot mistake it for one from before a rebuild."""
+    return secrets.randbits(63), name, span, start, tally.size, tally.pack()
+
+
+def _name(board: Board) -> str:
+    return "\n".join(board)
