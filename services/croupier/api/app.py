@@ -1,0 +1,85 @@
+"""Puts the routes, the docs page and the dashboard together as one ASGI application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import Depends, FastAPI
+from fastapi.responses import RedirectResponse
+from fastapi.staticfiles import StaticFiles
+
+from croupier.api.access import needs
+from croupier.api.document import write_document
+from croupier.api.edge import Edge
+from croupier.api.problems import Failure, Problem, ProblemError, explain_failures
+from croupier.api.roles import Right
+from croupier.api.room import Room, TheRoom
+from croupier.api.routes import (
+    commands,
+    exports,
+    feeds,
+    hands,
+    leaderboards,
+    oversight,
+    players,
+    session,
+    tables,
+    tournaments,
+)
+from croupier.api.routes.parameters import refuse_unknown
+from croupier.errors import CroupierError
+from croupier.log.records import Topic
+from croupier.views.queries.positions import positions
+
+_ROUTES = (session, commands, tables, feeds, hands, exports, tournaments, leaderboards, players, oversight)
+_FAILURES: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Failure, "description": "The request or its token is at fault."},
+    "5XX": {"model": Failure, "description": "The log, the database or a dealer is away. Try again."},
+}
+
+
+def make_app(room: Room) -> FastAPI:
+    @asynccontextmanager
+    async def following(app: FastAPI) -> AsyncIterator[None]:
+        with closing(room.hub):
+            room.hub.start()
+            yield
+
+    app = FastAPI(
+        title="Croupier",
+        summary="Commands, live tables and the read models of a poker room.",
+        version=version("croupier"),
+        lifespan=following,
+        redirect_slashes=False,
+        docs_url=None,
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.room = room
+    app.add_middleware(Edge)
+    explain_failures(app)
+    app.get("/healthz", tags=["Session"], responses={"5XX": _FAILURES["5XX"]})(health)
+    # Here, so that no route can be added that forgets to ask for a token.
+    checks = [needs(Right.WATCH), Depends(refuse_unknown)]
+    for module in _ROUTES:
+        app.include_router(module.router, prefix="/v1", dependencies=checks, responses=_FAILURES)
+
+    app.add_route("/docs", RedirectResponse("docs/"), include_in_schema=False)
+    app.mount("/docs/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
+    app.mount("/docs", StaticFiles(packages=[("croupier.api", "docs")], html=True))
+    # Not a mount, which would also take a route's path when only the method is wrong.
+    app.router.default = StaticFiles(packages=[("croupier.api", "dashboard")], html=True)
+    write_document(app)
+    return app
+
+
+def health(room: TheRoom) -> dict[str, str]:
+    """200 while the log and the database can be reached. It needs no token, and so names no host."""
+    try:
+        room.hub.recent(Topic.EVENTS)
+        positions(room.database)
+    except CroupierError:
+        part = "log" if Topic.EVENTS in room.hub.trouble else "database"
+        raise ProblemError(Problem.UNAVAILABLE, f"the {part} cannot be reached") from None
+    return {"status": "ok"}

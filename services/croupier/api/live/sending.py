@@ -1,0 +1,49 @@
+"""Puts a command on the log, and waits among the stream's readers for the entry that answers it."""
+
+import asyncio
+
+from anyio import CapacityLimiter, to_thread
+
+from croupier.api.live.hub import Hub
+from croupier.api.problems import Problem, ProblemError
+from croupier.client.letters import UnsendableError, letter_for
+from croupier.decider.commands import Command
+from croupier.errors import SettingError
+
+
+class Sender:
+    def __init__(self, hub: Hub, timeout_seconds: float) -> None:
+        self.trouble: str | None = None
+        """Why the last command was not allowed onto the log."""
+        self._hub = hub
+        self._timeout_seconds = timeout_seconds
+        # Threads of its own, so that neither slow queries nor a slow broker starve the other.
+        self._threads = CapacityLimiter(64)
+
+    async def send(self, command: Command) -> bytes:
+        """Returns the entry's exact bytes. By then the stream's state, as this API serves it, has it too."""
+        log = self._hub.log
+        try:
+            write = letter_for(command).write(log)
+        except UnsendableError as error:
+            raise ProblemError(Problem.TOO_LARGE, str(error)) from None
+        with self._hub.reader(command.stream) as reader:
+            try:
+                async with asyncio.timeout(self._timeout_seconds):
+                    await to_thread.run_sync(
+                        log.append, [write], abandon_on_cancel=True, limiter=self._threads
+                    )
+                    self.trouble = None
+                    while not reader.ended:
+                        for news in await reader.take(self._timeout_seconds):
+                            if news.members["command"] == command.id:
+                                return news.record
+            except SettingError as error:
+                self.trouble = f"this API cannot send commands: {error}"
+                raise ProblemError(Problem.UNAVAILABLE, self.trouble) from None
+            except TimeoutError:
+                pass
+        raise ProblemError(
+            Problem.NO_ANSWER,
+            "no dealer has answered yet, but one still may: send the command again with the same `id`",
+        )

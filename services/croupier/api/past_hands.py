@@ -1,0 +1,65 @@
+"""Hands from the stored entries, with just the cards that a token's holder may see."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from croupier.api.roles import Holder, Right
+from croupier.contract.entries import Entry
+from croupier.engine.events import HandStarted
+from croupier.history.export import Viewer
+from croupier.proof.keys import Keys
+from croupier.proof.vault import open_for_audit
+from croupier.table.events import AuditSealed, TableOpened
+from croupier.views.queries.entries import StoredEntry, hand_entries
+from croupier.views.queries.hands import HandRow
+from croupier.views.queries.tables import table_settings
+from croupier.views.store.database import Database
+
+
+def may_open(holder: Holder) -> bool:
+    """Whether the holder has any cards to see that were not shown."""
+    return holder.can(Right.OPEN_HANDS) or holder.can(Right.PLAY)
+
+
+def viewer_for(holder: Holder, keys: Keys) -> Viewer:
+    if not (may_open(holder) and keys.audit):
+        return Viewer()
+    return Viewer(keys, None if holder.can(Right.OPEN_HANDS) else holder.subject)
+
+
+def hole_cards(stored: Sequence[StoredEntry], hand: int, viewer: Viewer) -> dict[str, str]:
+    """Nothing for a hand in play: the audit key opens only what was sealed when the hand ended."""
+    events = [event for entry in _of_one_hand(stored, hand) for event in entry.events]
+    match events:
+        case [HandStarted() as started, *_, AuditSealed() as sealed] if viewer.keys:
+            deck = open_for_audit(viewer.keys, stored[0].stream, hand, started.seats, sealed.sealed)
+            seen = (player for player in started.seats if viewer.player in (None, player))
+            return {player: cards for player in seen if (cards := deck.hole(player))}
+    return {}
+
+
+def entries_for_export(database: Database, hands: Iterable[HandRow]) -> Iterator[Entry]:
+    """Each hand's own events, and before a table's first hand its `table_opened`."""
+    opened: dict[str, TableOpened | None] = {}
+    for row in hands:
+        entries = list(_of_one_hand(hand_entries(database, row.table, row.hand), row.hand))
+        if row.table not in opened:
+            settings = opened[row.table] = table_settings(database, row.table)
+            if settings and entries:
+                yield replace(entries[0], events=(settings,))
+        yield from entries
+
+
+def _of_one_hand(stored: Iterable[StoredEntry], hand: int) -> Iterator[Entry]:
+    """One entry can end a hand and start the next, so the neighbours' events are cut away."""
+    inside = False
+    for entry in map(StoredEntry.read, stored):
+        events = []
+        for event in entry.events:
+            if isinstance(event, HandStarted):
+                inside = event.hand == hand
+            if inside:
+                events.append(event)
+            if isinstance(event, AuditSealed):
+                inside = False
+        yield replace(entry, events=tuple(events))

@@ -1,0 +1,96 @@
+"""Every failure as one shape of JSON: a stable code, and a message that names the cause."""
+
+from enum import StrEnum
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import Response
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from croupier.errors import CroupierError
+from croupier.views.queries.paging import QueryError
+
+
+class Problem(StrEnum):
+    BAD_TOKEN = "bad_token"
+    FORBIDDEN = "forbidden"
+    NOT_FOUND = "not_found"
+    WRONG_METHOD = "wrong_method"
+    TOO_LARGE = "too_large"
+    INVALID = "invalid"
+    TOO_MANY = "too_many"
+    UNAVAILABLE = "unavailable"
+    NO_ANSWER = "no_answer"
+
+
+STATUSES = {
+    Problem.BAD_TOKEN: 401,
+    Problem.FORBIDDEN: 403,
+    Problem.NOT_FOUND: 404,
+    Problem.WRONG_METHOD: 405,
+    Problem.TOO_LARGE: 413,
+    Problem.INVALID: 422,
+    Problem.TOO_MANY: 429,
+    Problem.UNAVAILABLE: 503,
+    Problem.NO_ANSWER: 504,
+}
+_BY_STATUS = {status: problem for problem, status in STATUSES.items()}
+_HEADERS = {
+    Problem.BAD_TOKEN: {"WWW-Authenticate": "Bearer"},
+    Problem.TOO_MANY: {"Retry-After": "1"},
+    Problem.UNAVAILABLE: {"Retry-After": "2"},
+}
+
+
+class ProblemError(Exception):
+    def __init__(self, problem: Problem, message: str) -> None:
+        super().__init__(message)
+        self.problem = problem
+
+
+class Cause(BaseModel):
+    code: Problem
+    message: str
+
+
+class Failure(BaseModel):
+    """The body of every answer that is not a success."""
+
+    error: Cause
+
+
+def failure(problem: Problem, message: str) -> Response:
+    # A message may quote a URL, in which anything can be spelt.
+    cause = Cause(code=problem, message=message.encode(errors="replace").decode())
+    return Response(
+        Failure(error=cause).model_dump_json(), STATUSES[problem], _HEADERS.get(problem), "application/json"
+    )
+
+
+def explain_failures(app: FastAPI) -> None:
+    @app.exception_handler(ProblemError)
+    async def refused(request: Request, error: ProblemError) -> Response:
+        return failure(error.problem, str(error))
+
+    @app.exception_handler(QueryError)
+    async def misasked(request: Request, error: QueryError) -> Response:
+        return failure(Problem.INVALID, str(error))
+
+    @app.exception_handler(CroupierError)
+    async def unavailable(request: Request, error: CroupierError) -> Response:
+        """An outage, or an ACL or a key that is missing: nothing that the caller did."""
+        return failure(Problem.UNAVAILABLE, str(error))
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(request: Request, error: RequestValidationError) -> Response:
+        faults = (f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors()[:3])
+        return failure(Problem.INVALID, "; ".join(faults))
+
+    @app.exception_handler(HTTPException)
+    async def unrouted(request: Request, error: HTTPException) -> Response:
+        problem = _BY_STATUS.get(error.status_code, Problem.NOT_FOUND)
+        response = failure(problem, f"{HTTPStatus(STATUSES[problem]).phrase.lower()}: /docs lists the routes")
+        response.headers.update(error.headers or {})
+        return response

@@ -1,0 +1,153 @@
+"""The shapes of answers: JSON, a page of a list as JSON or CSV, and a file that is sent as it is made."""
+
+import asyncio
+import json
+import logging
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from itertools import chain
+from typing import Annotated, Any, Generic, TypeVar
+
+from fastapi import Depends, Query
+from fastapi.responses import Response, StreamingResponse
+from pydantic_core import to_json
+from starlette.concurrency import iterate_in_threadpool, run_in_threadpool
+from starlette.types import Message, Receive, Scope, Send
+
+from croupier.api.access import TheHolder
+from croupier.api.document import described
+from croupier.api.lag import Lag
+from croupier.api.roles import Holder
+from croupier.api.room import Room, TheRoom
+from croupier.api.spectating import entry_for
+from croupier.api.spreadsheet import as_csv
+from croupier.errors import CroupierError
+from croupier.views.queries.entries import StoredEntry
+from croupier.views.queries.paging import DEFAULT_LIMIT, MAX_LIMIT, Page, every_row
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_STALLED_SECONDS = 60
+
+
+@described
+@dataclass(frozen=True)
+class Items(Generic[T]):
+    """One page of a list."""
+
+    items: list[T]
+    next: str | None
+    """Pass this as `cursor`, with the same other parameters, for the next page. Null on the last."""
+    lag: Lag
+
+
+class ListFormat(StrEnum):
+    JSON = "json"
+    CSV = "csv"
+
+
+def as_json(answer: Any, holder: Holder) -> Response:
+    """Stored entries, wherever they are in the answer, come out as the holder may see them."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, StoredEntry):
+            return json.loads(entry_for(holder, value.record))
+        if isinstance(value, list):
+            return list(map(plain, value))
+        if hasattr(value, "__dataclass_fields__"):
+            return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+        return value
+
+    return Response(to_json(plain(answer)), media_type="application/json")
+
+
+class Streamed(StreamingResponse):
+    """Gives back what it holds however it ends, and gives up on a reader that has stopped reading."""
+
+    def __init__(
+        self, chunks: AsyncIterator[Any], held: ExitStack, media_type: str, headers: Mapping[str, str]
+    ) -> None:
+        super().__init__(chunks, headers=headers, media_type=media_type)
+        self._held = held.pop_all()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_in_time(message: Message) -> None:
+            async with asyncio.timeout(_STALLED_SECONDS):
+                await send(message)
+
+        with self._held:
+            try:
+                await super().__call__(scope, receive, send_in_time)
+            except (TimeoutError, CroupierError) as error:
+                # The server now drops the connection, so the reader cannot take a part for the whole.
+                logger.warning("an answer was cut short: %s", str(error) or "its reader has stalled")
+
+
+async def download(room: Room, holder: Holder, chunks: Iterator[str], name: str, media_type: str) -> Response:
+    """The first chunk is made before the status is sent, so that most failures can still have theirs."""
+    with ExitStack() as held:
+        held.enter_context(room.downloads.take(holder))
+        lag = await run_in_threadpool(room.lag)
+        first = await run_in_threadpool(next, chunks, "")
+        headers = {
+            "Content-Disposition": f'attachment; filename="{name}"',
+            "Croupier-Lag": to_json(lag).decode(),
+        }
+        return Streamed(iterate_in_threadpool(chain([first], chunks)), held, media_type, headers)
+
+
+@dataclass
+class _Listing:
+    room: TheRoom
+    holder: TheHolder
+    format: Annotated[ListFormat, Query(description="CSV has every row, in one answer.")] = ListFormat.JSON
+
+    async def whole(
+        self, name: str, kind: type[T], query: Callable[..., list[T]], **filters: Any
+    ) -> Response:
+        """For a list that is always short."""
+
+        def rows() -> Iterator[T]:
+            yield from query(self.room.database, **filters)
+
+        return await self._answer(name, kind, rows(), lambda: Page(list(rows()), None))
+
+    async def _answer(
+        self, name: str, kind: type[T], rows: Iterator[T], page: Callable[[], Page[T]]
+    ) -> Response:
+        def as_items() -> Response:
+            lag, found = self.room.lag(), page()
+            return as_json(Items(found.rows, found.next, lag), self.holder)
+
+        if self.format is ListFormat.CSV:
+            return await download(self.room, self.holder, as_csv(kind, rows), f"{name}.csv", "text/csv")
+        return await run_in_threadpool(as_items)
+
+
+@dataclass
+class _Paging(_Listing):
+    limit: Annotated[int, Query(ge=1, le=MAX_LIMIT, description="The most rows on a page.")] = DEFAULT_LIMIT
+    cursor: Annotated[str | None, Query(description="The `next` of the page before.")] = None
+
+    async def page(self, name: str, kind: type[T], query: Callable[..., Page[T]], **filters: Any) -> Response:
+        database = self.room.database
+        return await self._answer(
+            name,
+            kind,
+            every_row(query, database, **filters),
+            lambda: query(database, **filters, limit=self.limit, cursor=self.cursor),
+        )
+
+
+Listing = Annotated[_Listing, Depends()]
+Paging = Annotated[_Paging, Depends()]
+
+
+def list_of(kind: type[Any]) -> dict[str, Any]:
+    """What the OpenAPI document says of a list's route."""
+    csv = {"content": {"text/csv": {"schema": {"type": "string"}}}}
+    return {"response_model": Items[kind], "responses": {200: csv}}  # type: ignore[valid-type]

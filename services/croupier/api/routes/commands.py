@@ -1,0 +1,61 @@
+"""Commands over HTTP, for players, operators and backends without Kafka."""
+
+import asyncio
+
+from fastapi import APIRouter, Request, Response
+from starlette.requests import ClientDisconnect
+
+from croupier.api.access import TheHolder, needs
+from croupier.api.problems import Problem, ProblemError
+from croupier.api.roles import Right
+from croupier.api.room import TheRoom
+from croupier.api.vetting import vet
+from croupier.contract.commands import COMMAND_TYPES, MAX_COMMAND_BYTES
+from croupier.contract.entries import Entry
+
+router = APIRouter(tags=["Commands"], dependencies=[needs(Right.PLAY, Right.BANK, Right.OPERATE)])
+
+MAX_PLAYERS_BYTES = 4_096
+_BODY_SECONDS = 30
+
+# The route reads bytes, so that only the dealer's parser judges them. `schemas/` has each command in full.
+_BODY = {
+    "schema": {
+        "type": "object",
+        "required": ["type"],
+        "properties": {
+            "type": {"enum": list(COMMAND_TYPES)},
+            **{name: {"type": "string"} for name in ("id", "table", "tournament", "player")},
+        },
+    },
+    "example": {"id": "c3", "type": "act", "table": "t1", "player": "ana", "action": "raise", "to": 6},
+}
+
+
+@router.post(
+    "/commands",
+    response_model=Entry,
+    openapi_extra={"requestBody": {"required": True, "content": {"application/json": _BODY}}},
+)
+async def send_command(request: Request, room: TheRoom, holder: TheHolder) -> Response:
+    """Send a command, and get the entry that answers it. A refusal is an entry too, with status 200.
+
+    Give an `id`, so that a retry is safe. A player's token supplies `player`, and an operator's `by`.
+    """
+    if not holder.is_staff:
+        room.pace.spend(holder.subject)
+    command = vet(await _body(request, MAX_COMMAND_BYTES if holder.is_staff else MAX_PLAYERS_BYTES), holder)
+    return Response(await room.sender.send(command), media_type="application/json")
+
+
+async def _body(request: Request, max_bytes: int) -> bytes:
+    body = bytearray()
+    try:
+        async with asyncio.timeout(_BODY_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > max_bytes:
+                    raise ProblemError(Problem.TOO_LARGE, f"this token may send at most {max_bytes} bytes")
+    except (TimeoutError, ClientDisconnect):
+        raise ProblemError(Problem.INVALID, f"the body did not arrive within {_BODY_SECONDS} s") from None
+    return bytes(body)

@@ -1,0 +1,89 @@
+"""Hand histories, in the formats that trackers and solvers read."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import islice
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from croupier.api.access import TheHolder
+from croupier.api.past_hands import entries_for_export, may_open, viewer_for
+from croupier.api.problems import Problem, ProblemError
+from croupier.api.room import NO_AUDIT_KEY, TheRoom
+from croupier.api.routes.answers import download
+from croupier.api.routes.parameters import Bound, Only, Since, Until
+from croupier.history.export import CannotHoldError, Format, export
+from croupier.views.queries.hands import HandRow, find_hand, find_hands
+from croupier.views.queries.paging import every_row
+from croupier.views.store.database import Database
+
+router = APIRouter(tags=["Hands"])
+
+MAX_HANDS = 10_000
+
+_FILES = {format.media_type: {"schema": {"type": "string"}} for format in Format}
+
+
+@router.get("/export", response_class=Response, responses={200: {"content": _FILES}})
+async def export_hands(
+    room: TheRoom,
+    holder: TheHolder,
+    format: Format = Format.PHH,
+    table: Only = None,
+    hand: Bound = None,
+    player: Only = None,
+    tournament: Only = None,
+    since: Since = None,
+    until: Until = None,
+    skip: Annotated[bool, Query(description="Leave out the hands that the format cannot hold.")] = False,
+) -> Response:
+    """Up to 10,000 finished hands, oldest first, with the cards that the token's holder may see."""
+    headers = {"Croupier-Note": NO_AUDIT_KEY} if may_open(holder) and not room.keys.audit else {}
+
+    def texts() -> Iterator[str]:
+        """All are written before the first is sent, so that a hand that cannot be is a plain error."""
+        if hand is None:
+            rows = _search(room.database, table, player, tournament, since, until)
+        else:
+            rows = [_one(room.database, table, hand, (player, tournament, since, until))]
+        skipped: list[str] = []
+        entries, viewer = entries_for_export(room.database, rows), viewer_for(holder, room.keys)
+        try:
+            written = list(export(entries, format, viewer, skipped=skipped.append if skip else None))
+        except CannotHoldError as error:
+            raise ProblemError(Problem.INVALID, f"{error}; skip=true leaves such hands out") from None
+        headers["Croupier-Skipped"] = str(len(skipped))
+        for start in range(0, len(written), 100):
+            yield "".join(written[start : start + 100])
+
+    response = await download(room, holder, texts(), f"hands{format.suffix}", format.media_type)
+    response.headers.update(headers)
+    return response
+
+
+def _search(
+    database: Database,
+    table: str | None,
+    player: str | None,
+    tournament: str | None,
+    since: datetime | None,
+    until: datetime | None,
+) -> list[HandRow]:
+    found = every_row(
+        find_hands, database, table=table, player=player, tournament=tournament, since=since, until=until
+    )
+    rows = list(islice(found, MAX_HANDS + 1))
+    if len(rows) > MAX_HANDS:
+        raise ProblemError(
+            Problem.INVALID, f"more than {MAX_HANDS} hands match: narrow the times, or use `croupier export`"
+        )
+    return rows[::-1]
+
+
+def _one(database: Database, table: str | None, hand: int, other_filters: tuple[object, ...]) -> HandRow:
+    if table is None or any(other_filters):
+        raise ProblemError(Problem.INVALID, "`hand` goes with `table`, and with no other filter")
+    if row := find_hand(database, table, hand):
+        return row
+    raise ProblemError(Problem.NOT_FOUND, f"the read models have no finished hand {hand} at {table}")

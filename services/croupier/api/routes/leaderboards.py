@@ -1,0 +1,76 @@
+"""Leaderboards of cash games and of tournaments."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from croupier.api.routes.answers import Listing, Paging, list_of
+from croupier.api.routes.parameters import Bound, Count, Currency, Days, Only
+from croupier.views.queries.leaderboards import (
+    BoardRow,
+    CashOrder,
+    CashRow,
+    TournamentLeader,
+    TournamentOrder,
+    boards,
+    cash_leaderboard,
+    tournament_leaderboard,
+)
+
+router = APIRouter(tags=["Leaderboards"])
+
+
+@router.get("/leaderboards", **list_of(BoardRow))
+async def list_leaderboards(listing: Listing) -> Response:
+    """Every currency, stakes and label that there is to choose from."""
+    return await listing.whole("leaderboards", BoardRow, boards)
+
+
+@router.get("/leaderboards/cash", **list_of(CashRow))
+async def list_cash_leaders(
+    paging: Paging,
+    period: Days,
+    currency: Currency = "PLAY",
+    imported: bool = False,
+    stakes: Annotated[str | None, Query(max_length=64, description="Such as no_limit:1/2.")] = None,
+    label: Only = None,
+    order: CashOrder = CashOrder.NET,
+    min_hands: Count = 1,
+) -> Response:
+    """Imported hands are kept apart from those dealt here."""
+    return await paging.page(
+        "cash-leaderboard",
+        CashRow,
+        cash_leaderboard,
+        period=period,
+        currency=currency,
+        imported=imported,
+        stakes=stakes,
+        label=label,
+        order=order,
+        min_hands=min_hands,
+    )
+
+
+@router.get("/leaderboards/tournaments", **list_of(TournamentLeader))
+async def list_tournament_leaders(
+    paging: Paging,
+    period: Days,
+    currency: Currency = "PLAY",
+    label: Only = None,
+    best: Bound = None,
+    order: TournamentOrder = TournamentOrder.POINTS,
+    min_entries: Count = 1,
+) -> Response:
+    """A league is a `label`. With `best`, only that many of each player's results earn points."""
+    return await paging.page(
+        "tournament-leaderboard",
+        TournamentLeader,
+        tournament_leaderboard,
+        period=period,
+        currency=currency,
+        label=label,
+        best=best,
+        order=order,
+        min_entries=min_entries,
+    )

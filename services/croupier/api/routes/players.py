@@ -1,0 +1,45 @@
+"""One player's statistics, winnings and tournament results."""
+
+from fastapi import APIRouter, Response
+
+from croupier.api.routes.answers import Listing, Paging, list_of
+from croupier.api.routes.parameters import Currency, Days, PlayerId
+from croupier.views.queries.players import (
+    Statistics,
+    Step,
+    TournamentResult,
+    Winnings,
+    statistics,
+    tournament_results,
+    winnings,
+)
+from croupier.views.terms import Play
+
+router = APIRouter(tags=["Players"])
+
+
+@router.get("/players/{player:id}", **list_of(Statistics))
+async def list_statistics(player: PlayerId, listing: Listing, period: Days) -> Response:
+    """One row for each kind of play and currency in which they were dealt a hand."""
+    return await listing.whole("statistics", Statistics, statistics, player=player, period=period)
+
+
+@router.get("/players/{player:id}/winnings", **list_of(Winnings))
+async def list_winnings(
+    player: PlayerId,
+    listing: Listing,
+    period: Days,
+    currency: Currency = "PLAY",
+    play: Play = Play.CASH,
+    step: Step = Step.DAY,
+) -> Response:
+    """The points of a graph, oldest first."""
+    return await listing.whole(
+        "winnings", Winnings, winnings, player=player, period=period, currency=currency, play=play, step=step
+    )
+
+
+@router.get("/players/{player:id}/tournaments", **list_of(TournamentResult))
+async def list_tournament_results(player: PlayerId, paging: Paging) -> Response:
+    """Their placed entries, latest first."""
+    return await paging.page("tournament-results", TournamentResult, tournament_results, player=player)

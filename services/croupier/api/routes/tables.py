@@ -1,0 +1,66 @@
+"""The lobby, and one table as it is now."""
+
+from dataclasses import dataclass
+
+from fastapi import APIRouter, Response
+
+from croupier.api.access import TheHolder
+from croupier.api.document import described
+from croupier.api.live.tables import own_cards, table_now
+from croupier.api.problems import Problem, ProblemError
+from croupier.api.room import TheRoom
+from croupier.api.routes.answers import Paging, as_json, list_of
+from croupier.api.routes.parameters import Only, TableId
+from croupier.contract.records import HoleCards
+from croupier.decider.time import Timestamp, timestamp
+from croupier.errors import CroupierError
+from croupier.log.records import now_ms
+from croupier.views.queries.tables import TableRow, TableState, lobby
+from croupier.views.terms import Play
+
+router = APIRouter(tags=["Tables"])
+
+
+@described
+@dataclass(frozen=True)
+class TableNow(TableState):
+    cards: HoleCards | None
+    """The caller's own, if they are a player in the hand in play."""
+    now: Timestamp
+    notes: list[str]
+    """Why something is missing."""
+
+
+@router.get("/tables", **list_of(TableRow))
+async def list_tables(
+    paging: Paging,
+    closed: bool = False,
+    play: Play | None = None,
+    currency: Only = None,
+    tournament: Only = None,
+    label: Only = None,
+) -> Response:
+    """The live tables, or else the closed ones."""
+    return await paging.page(
+        "tables",
+        TableRow,
+        lobby,
+        closed=closed,
+        play=play,
+        currency=currency,
+        tournament=tournament,
+        label=label,
+    )
+
+
+@router.get("/tables/{table:id}", response_model=TableNow)
+def get_table(table: TableId, room: TheRoom, holder: TheHolder) -> Response:
+    """All that a reconnecting player needs, whatever the projector's lag. Follow the feed after its `seq`."""
+    state = table_now(room.hub, room.database, table)
+    if state is None:
+        raise ProblemError(Problem.NOT_FOUND, f"there is no table {table}")
+    try:
+        cards, notes = own_cards(room.hub, state, holder.player), []
+    except CroupierError as error:
+        cards, notes = None, [str(error)]
+    return as_json(TableNow(**vars(state), cards=cards, now=timestamp(now_ms()), notes=notes), holder)

@@ -1,0 +1,46 @@
+"""Rows as CSV, in which users' text stays text when a spreadsheet opens it."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from itertools import islice
+from typing import Any
+
+from pydantic_core import to_json
+
+from croupier.views.queries.entries import StoredEntry
+
+_FORMULA_MARKS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+_BATCH = 500
+
+
+def as_csv(kind: type[Any], rows: Iterable[Any]) -> Iterator[str]:
+    """A column for each field of the dataclass `kind`. The first chunk has rows, so it can fail early."""
+    names, rows = [field.name for field in fields(kind)], iter(rows)
+    head = "\ufeff" + _lines([names])  # Without the mark, Excel does not read the file as UTF-8.
+    while (batch := [[_cell(getattr(row, name)) for name in names] for row in islice(rows, _BATCH)]) or head:
+        yield head + _lines(batch)
+        head = ""
+
+
+def _lines(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    # All text is quoted, or a spreadsheet that splits at semicolons would find a formula after one.
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    match value:
+        case bool():
+            return "true" if value else "false"
+        case None | int() | float():
+            return value
+        case str():
+            is_formula = value.lstrip().startswith(_FORMULA_MARKS) or value.startswith(("\t", "\r", "\n"))
+            return f"'{value}" if is_formula else str(value)
+        case StoredEntry():
+            return value.record.decode()
+        case _:
+            return to_json(value).decode()

@@ -1,0 +1,72 @@
+"""A log that comes and goes, or whose ACLs allow only some of it."""
+
+from croupier.dealer.by_hand import DealerByHand
+from croupier.errors import SettingError, UnavailableError
+from croupier.log.records import Topic
+from tests.support.api import problem
+from tests.support.playing import opening
+from tests.support.waiting import wait_until
+
+
+class Faulty:
+    """A log, or a follower of one, whose use of a topic raises whatever `faults` holds for it."""
+
+    def __init__(self, real, faults, topic=None):
+        self._real, self._faults, self._topic = real, faults, topic
+
+    def __getattr__(self, name):
+        return getattr(self._real, name)
+
+    def _check(self, topic):
+        if topic in self._faults:
+            raise self._faults[topic]
+
+    def append(self, writes):
+        self._check(Topic.COMMANDS)
+        self._real.append(writes)
+
+    def follow(self, topic, starts):
+        return Faulty(self._real.follow(topic, starts), self._faults, topic)
+
+    def poll(self, timeout_seconds):
+        self._check(self._topic)
+        return self._real.poll(timeout_seconds)
+
+
+def test_while_the_log_is_away_lists_are_served_and_an_open_feed_misses_nothing(serve):
+    dealer, faults = DealerByHand(), {}
+    api = serve(dealer, log=Faulty(dealer.log, faults), dealing=False)
+    with api.feed("t") as events:
+        faults[Topic.EVENTS] = UnavailableError("cannot reach Kafka")
+        wait_until(lambda: not api.is_up())
+        dealer.send(b'{"id":"1","type":"leave","table":"t","player":"ana"}')
+
+        backend = api.client("backend")
+        for response in (backend.post("/v1/commands", json=opening("t")[0]), backend.get("/v1/tables/t")):
+            assert problem(response) == (
+                503,
+                "unavailable",
+                "this API cannot read the events topic: cannot reach Kafka",
+            )
+        assert problem(api.client().get("/healthz"))[2] == "the log cannot be reached"
+        assert api.get("/v1/tables")["lag"] == {"offsets": None, "seconds": None, "rebuilding": False}
+
+        faults.clear()
+        assert next(events)[1] == 1
+    wait_until(api.is_up)
+
+
+def test_without_the_right_to_read_cards_or_send_commands_it_serves_the_rest_with_a_note(serve):
+    dealer, faults = DealerByHand(), {Topic.CARDS: SettingError("the ACLs refuse")}
+    api = serve(dealer, log=Faulty(dealer.log, faults))
+    api.deal("t")
+    note = wait_until(lambda: [each for each in api.get("/v1/me", "player")["notes"] if "ACLs" in each])
+    state = api.get("/v1/tables/t", "player", "ana")
+    assert (state["seq"], state["cards"], state["notes"]) == (4, None, note)
+    assert note == ["this API cannot read the cards topic: the ACLs refuse"]
+
+    faults[Topic.COMMANDS] = SettingError("the ACLs refuse")
+    refused = problem(api.client("backend").post("/v1/commands", json=opening("u")[0]))
+    assert refused == (503, "unavailable", "this API cannot send commands: the ACLs refuse")
+    assert api.get("/v1/me", "backend")["notes"] == [refused[2]]
+    assert api.get("/v1/me")["notes"] == []

@@ -1,0 +1,137 @@
+"""The API on a loopback port, in the test's own process, and callers with tokens."""
+
+import json
+import socket
+import threading
+from contextlib import closing, contextmanager
+from urllib.parse import quote
+
+import httpx
+from croupier.projector.direct import catch_up
+
+from croupier.api.live.hub import Hub
+from croupier.api.room import Room
+from croupier.api.service import Server, listen
+from croupier.api.tokens import Role, mint
+from croupier.log.location import Location
+from croupier.proof import key_files
+from croupier.service.health import Health
+from croupier.views.store.database import Database
+from tests.support.playing import opening, repeating
+from tests.support.waiting import wait_until
+
+TOKEN_KEY = bytes(range(32))
+
+
+class Callers:
+    """Closing it closes every client that it made."""
+
+    def __init__(self, port, token_key=TOKEN_KEY):
+        self.port = port
+        self.url = f"http://127.0.0.1:{port}"
+        self.token_key = token_key
+        self._clients = {}
+
+    def client(self, role=None, subject="someone", seconds=600):
+        """`role` may name several, with spaces between."""
+        if (role, subject, seconds) not in self._clients:
+            roles = map(Role, (role or "").split())
+            headers = (
+                {"Authorization": f"Bearer {mint(self.token_key, roles, subject, seconds)}"} if role else {}
+            )
+            self._clients[role, subject, seconds] = httpx.Client(
+                base_url=self.url, headers=headers, timeout=60, trust_env=False, verify=False
+            )
+        return self._clients[role, subject, seconds]
+
+    def get(self, path, role="viewer", subject="someone", **params):
+        response = self.client(role, subject).get(path, params=params)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    def send(self, command, role="backend", subject="someone"):
+        response = self.client(role, subject).post("/v1/commands", json=command)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    def deal(self, table, **settings):
+        """Seat ana and bo, and start a hand. It is ana's turn."""
+        for command in opening(table, **{"auto_start": False} | settings):
+            self.send(command)
+        return self.send({"type": "start_hand", "table": table})
+
+    def act(self, table, player, action):
+        return self.send({"type": "act", "table": table, "action": action}, "player", player)
+
+    @contextmanager
+    def feed(self, table, role="viewer", subject="someone", headers=None, **params):
+        """Yields an iterator of (event, id, data), once the server has the reader subscribed."""
+        path = f"{table_path(table)}/feed"
+        with self.client(role, subject).stream("GET", path, params=params, headers=headers) as response:
+            assert response.status_code == 200, response.read()
+            yield server_sent_events(response)
+
+    def is_up(self):
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", self.port)):
+                return False
+        return self.client().get("/healthz").status_code == 200
+
+    def close(self):
+        for client in self._clients.values():
+            client.close()
+
+
+def table_path(table):
+    return f"/v1/tables/{quote(table, safe='')}"
+
+
+def server_sent_events(response):
+    fields = {}
+    for line in response.iter_lines():
+        name, _, value = line.partition(": ")
+        if line:
+            fields[name] = value
+        elif "data" in fields:
+            yield fields["event"], int(fields["id"]) if "id" in fields else None, json.loads(fields["data"])
+            fields = {}
+
+
+def problem(response):
+    """The status, the code and the message."""
+    return response.status_code, *response.json()["error"].values()
+
+
+class Served(Callers):
+    """Nothing is projected until `project` is called."""
+
+    def __init__(self, port, dealer, room):
+        super().__init__(port)
+        self.dealer = dealer
+        self.room = room
+
+    def project(self):
+        catch_up(self.dealer.log, self.room.database)
+
+
+@contextmanager
+def serving(dealer, folder, *, log=None, keys=key_files.Role.AUDITOR, dealing=True, **settings):
+    """`dealer` is a `DealerByHand`, so no clock runs out. `log` stands in for its log, as the API sees it."""
+    health, failures = Health(), []
+    with listen("127.0.0.1", 0) as listener, closing(Database(Location(folder), None)) as database:
+        hub = Hub(lambda: log or dealer.log, failures.append)
+        room = Room(hub, database, TOKEN_KEY, key_files.held_by(keys, dealer.keys), **settings)
+        port = listener.getsockname()[1]
+        thread = threading.Thread(target=Server(room, health).run, args=([listener],))
+        thread.start()
+        try:
+            wait_until(lambda: health.ready)
+            with (
+                closing(Served(port, dealer, room)) as served,
+                repeating(dealer.dealer.work if dealing else int),
+            ):
+                yield served
+        finally:
+            health.stop.set()
+            thread.join()
+    assert not failures
