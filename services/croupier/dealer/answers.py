@@ -19,7 +19,7 @@ from croupier.dealer.streams import Streams
 from croupier.decider.events import Event
 from croupier.decider.refusals import Code, Refusal
 from croupier.decider.step import Outage, Tick
-from croupier.decider.time import timestamp
+from croupier.decider.time import milliseconds, timestamp
 from croupier.errors import SettingError
 from croupier.log.records import MAX_RECORD_BYTES
 from croupier.proof.chain import sign
@@ -77,7 +77,9 @@ class Answers:
     def to_signal(
         self, stream: Stream, signal: Tick | Outage | Delivery, now_ms: int, received_ms: int
     ) -> Answer:
-        times = max(now_ms, stream.at_ms, received_ms), received_ms
+        # A tick may be from a dealer whose clock was ahead, and no timeout may be dated before its deadline.
+        due_ms = milliseconds(signal.due) if isinstance(signal, Tick) else 0
+        times = max(now_ms, stream.at_ms, received_ms, due_ms), received_ms
         request = signal.message if isinstance(signal, Delivery) else signal
         public = to_json(request)
         try:
