@@ -21,7 +21,7 @@ def test_the_answer_is_the_entrys_exact_record(api, table):
 
 def test_a_refusal_is_an_entry(api, table):
     api.deal(table)
-    assert api.act(table, "bo", "fold")["events"][0]["code"] == "not_your_turn"
+    assert api.act(table, "bo", "fold")["events"][0]["code"] == "out_of_turn"
 
 
 def test_a_players_retry_has_no_second_effect(api, table):

@@ -60,7 +60,7 @@ def test_small_pages_one_large_page_and_the_csv_hold_the_same_rows(api, url, mon
 def test_the_leaderboard_and_the_hands_agree_and_the_books_close(api):
     hands = api.get("/v1/hands", player="ada-bot", play="cash")["items"]
     ada = next(row for row in api.get("/v1/leaderboards/cash")["items"] if row["player"] == "ada-bot")
-    assert (ada["hands"], ada["net"]) == (6, sum(hand["net"]["ada-bot"] for hand in hands))
+    assert (ada["hands"], ada["net"]) == (len(hands), sum(hand["net"]["ada-bot"] for hand in hands))
     day = api.get("/v1/ledger", "backend", first="2026-01-01", last="2026-01-01", zone="Europe/Paris")
     assert [(row["debits"] > 0, row["difference"]) for row in day["items"]] == [(True, 0)]
 

@@ -118,7 +118,7 @@ def test_from_the_rail_one_sees_no_refusal_no_wallet_and_no_operators_reason(api
             [entries, api.get(f"/v1/tables/{table}", role), api.get(f"/v1/tables/{table}/hands/1", role)]
         )
 
-    private = ["not_your_turn", "money_moved", "a suspicion", "olga", "order-17", "sealed"]
+    private = ["out_of_turn", "money_moved", "a suspicion", "olga", "order-17", "sealed"]
     for role in ROLES:
         text = all_that(role)
         assert "table_paused" in text

@@ -65,7 +65,7 @@ def make_app(room: Room) -> FastAPI:
     for module in _ROUTES:
         app.include_router(module.router, prefix="/v1", dependencies=checks, responses=_FAILURES)
 
-    app.add_route("/docs", RedirectResponse("docs/"), include_in_schema=False)
+    app.add_route("/docs", lambda _: RedirectResponse("docs/"), include_in_schema=False)
     app.mount("/docs/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
     app.mount("/docs", StaticFiles(packages=[("croupier.api", "docs")], html=True))
     # Not a mount, which would also take a route's path when only the method is wrong.

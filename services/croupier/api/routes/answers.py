@@ -107,7 +107,7 @@ class _Listing:
     format: Annotated[ListFormat, Query(description="CSV has every row, in one answer.")] = ListFormat.JSON
 
     async def whole(
-        self, name: str, kind: type[T], query: Callable[..., list[T]], **filters: Any
+        self, name: str, kind: type[T], query: Callable[..., list[T]], /, **filters: Any
     ) -> Response:
         """For a list that is always short."""
 
@@ -133,7 +133,9 @@ class _Paging(_Listing):
     limit: Annotated[int, Query(ge=1, le=MAX_LIMIT, description="The most rows on a page.")] = DEFAULT_LIMIT
     cursor: Annotated[str | None, Query(description="The `next` of the page before.")] = None
 
-    async def page(self, name: str, kind: type[T], query: Callable[..., Page[T]], **filters: Any) -> Response:
+    async def page(
+        self, name: str, kind: type[T], query: Callable[..., Page[T]], /, **filters: Any
+    ) -> Response:
         database = self.room.database
         return await self._answer(
             name,
