@@ -3,6 +3,7 @@
 from contextlib import closing
 from dataclasses import replace
 
+import httpx
 import pytest
 from click.testing import CliRunner
 
@@ -14,8 +15,10 @@ from croupier.log.records import Topic, Write
 from deploy import acls
 from tests.support.log_contract import values
 from tests.support.playing import opening, start_dealer
+from tests.support.processes import free_port, is_ready
 from tests.support.rooms import flags
 from tests.support.services import own_cluster
+from tests.support.waiting import wait_until
 
 USERS = ["admin", "stranger", *acls.ROLES]
 
@@ -76,6 +79,8 @@ def test_each_role_reads_and_writes_only_its_own_topics(secured, role, reads, wr
 
 def test_a_hand_is_played_with_each_part_signed_in_as_its_role(secured, processes):
     start_dealer(processes, secured("dealer"))
+    port = free_port()
+    projector = processes.start("serve", "projector", "--metrics-port", port, *flags(secured("dashboard")))
     room = secured("backend")
     with Client.open(kafka=room.kafka, security=room.security) as client, client.hole_cards("t1") as dealt:
         fold = {"type": "act", "table": "t1", "player": "ana", "action": "fold"}
@@ -85,6 +90,10 @@ def test_a_hand_is_played_with_each_part_signed_in_as_its_role(secured, processe
     assert '"hand_ended"' in processes.run("tail", "--no-follow", *flags(secured("dashboard"))).stdout
     spying = processes.run("tail", "--no-follow", "--topic=cards", *flags(secured("dashboard")), status=2)
     assert (spying.stdout, spying.stderr.count("\n")) == ("", 1)
+    wait_until(lambda: is_ready(port) or not projector.running)
+    wait_until(
+        lambda: "croupier_projector_entries_total 6" in httpx.get(f"http://127.0.0.1:{port}/metrics").text
+    )
 
 
 def test_a_user_with_no_role_sees_nothing(secured):

@@ -7,13 +7,13 @@ from contextlib import closing, contextmanager
 from urllib.parse import quote
 
 import httpx
-from croupier.projector.direct import catch_up
 
 from croupier.api.live.hub import Hub
 from croupier.api.room import Room
 from croupier.api.service import Server, listen
 from croupier.api.tokens import Role, mint
 from croupier.log.location import Location
+from croupier.projector.direct import catch_up
 from croupier.proof import key_files
 from croupier.service.health import Health
 from croupier.views.store.database import Database

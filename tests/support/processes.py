@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from urllib.request import urlopen
 
 from deploy.local_kafka.child import Child, free_ports
 
@@ -11,6 +12,13 @@ CROUPIER = [sys.executable, "-m", "croupier"]
 
 def free_port():
     return free_ports(1)[0]
+
+
+def is_ready(metrics_port):
+    try:
+        return urlopen(f"http://127.0.0.1:{metrics_port}/readyz", timeout=5).status == 200
+    except OSError:
+        return False
 
 
 class Processes:

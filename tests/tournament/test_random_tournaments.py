@@ -157,7 +157,8 @@ class Run:
         """With no message on its way, only a hand in play may keep a player from where they should be."""
         venue, tournament = self.venue, self.venue.tournament
         waits_for_a_hand = any(table.closing or table.duties.release for table in venue.tables.values())
-        if not tournament.level or tournament.stopping or tournament.in_round or waits_for_a_hand:
+        is_busy = tournament.stopping or tournament.in_round or tournament.work_due
+        if not tournament.level or is_busy or waits_for_a_hand:
             return
         players, sizes = +venue.books.chips, venue.sizes()
         if len(players) > 1:
@@ -184,7 +185,10 @@ class Run:
 
 
 @pytest.mark.parametrize("batch", range(BATCHES))
-def test_random_tournaments_finish_with_every_chip_seat_place_and_unit_accounted_for(batch):
+def test_random_tournaments_finish_with_every_chip_seat_place_and_unit_accounted_for(batch, monkeypatch):
+    if batch % 2:
+        # With tiny records a small field's draws, orders and prizes come in parts, as a huge one's do.
+        monkeypatch.setattr("croupier.tournament.step._BULK_BYTES", 3_000)
     seen = set()
     for seed in range(batch, RUNS, BATCHES):
         run = Run(seed)
@@ -204,3 +208,4 @@ def test_random_tournaments_finish_with_every_chip_seat_place_and_unit_accounted
         "player_barred",
     }
     assert seen >= rare_paths | {"won", "tickets_won", "cancelled", "deal_offered"}
+    assert ("work_deferred" in seen) == bool(batch % 2)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from enum import StrEnum
 
 from croupier.audit.cards import HandCards
-from croupier.audit.chain import Chain, signature_fault
+from croupier.audit.chain import Chain, Link, signature_fault
 from croupier.audit.differences import difference
 from croupier.audit.findings import Check, Complain, shortened
 from croupier.contract.entries import Entry, UnreadableEntryError, read_entry
@@ -112,7 +112,8 @@ def _chained(records: Sequence[bytes], keys: Keys, complain: Complain) -> list[E
     def broken(seq: int, fault: str) -> None:
         complain(Check.CHAIN, f"entry {seq}: {fault}")
 
-    chain, links = None, []
+    chain = None
+    links: list[Link] = []
     for record in records:
         try:
             entry = read_entry(record)

@@ -43,7 +43,8 @@ def align(log: ReadableLog, database: Database) -> None:
         if lacking is not None:
             raise OtherRoomError(
                 f"{database} holds entries of {lacking} that this log does not. Either it is another room's,"
-                " or the log was restored from an older copy: name another --database, or run `croupier rebuild`"
+                " or the log was restored from an older copy: name another --database,"
+                " or run `croupier rebuild`"
             )
 
 

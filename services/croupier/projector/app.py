@@ -7,6 +7,7 @@ from typing import Any
 
 import faust
 from aiokafka.errors import KafkaError
+from faust.app.base import BootStrategy
 
 from croupier.errors import CroupierError, SettingError, UnavailableError
 from croupier.log.interface import Log
@@ -28,7 +29,7 @@ _LOOK_SECONDS = 2
 _STOP_SECONDS = 5
 
 
-class _ConsumerOnly(faust.BootStrategy):
+class _ConsumerOnly(BootStrategy):
     enable_kafka_producer = False
 
 
@@ -117,8 +118,9 @@ async def _faust(app: ProjectorApp, location: Location) -> None:
 
 
 async def _watch(app: ProjectorApp, location: Location, log: Log, inbox: Inbox, health: Health) -> None:
-    """Measures the lag. Faust waits for brokers in silence, so this is also what notices that they are away."""
-    await app.tables.recovery.completed.wait()
+    """Measures the lag. Faust waits for brokers in silence, so this also notices that they are away."""
+    tables: Any = app.tables
+    await tables.recovery.completed.wait()
     health.ready = True
     consumer: Any = app.consumer
     lag, held = metrics.Lag(), None
@@ -135,7 +137,7 @@ async def _watch(app: ProjectorApp, location: Location, log: Log, inbox: Inbox, 
 
 
 async def _reached(consumer: Consumer, inbox: Inbox) -> dict[int, int]:
-    """With all that was delivered projected, a partition is past the markers and aborted records after it too."""
+    """Once all that was delivered is projected, any markers and aborted records after it count too."""
     reached = {}
     for partition, (delivered, fetched) in (await consumer.passed()).items():
         projected = inbox.marks[partition].next_offset if partition in inbox.marks else 0

@@ -1,7 +1,7 @@
 """Projecting what a consumer delivers, without trusting it to deliver everything once and in order.
 
-A rebalance repeats some records and drops others, and a rebuild moves the positions back. So each stretch says
-where it was read from, and what lies between a position and that place is read from the log itself.
+A rebalance repeats some records and drops others, and a rebuild moves the positions back. So each stretch
+says where it was read from, and what lies between a position and that place is read from the log itself.
 """
 
 from collections.abc import Iterator, Sequence

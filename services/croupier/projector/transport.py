@@ -1,8 +1,8 @@
 """Faust's Kafka transport, fitted to a projector whose positions are in its database.
 
-It reads committed records only, starts where the database says, and hands the agent a stretch of records as one
-message, because Faust spends longer on a message than the folds do on an entry. It leans on the internals of
-the pinned faust-streaming.
+It reads committed records only, starts where the database says, and hands the agent a stretch of records as
+one message, because Faust spends longer on a message than the folds do on an entry. It leans on the
+internals of the pinned faust-streaming.
 """
 
 from collections.abc import Mapping

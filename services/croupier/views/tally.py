@@ -18,7 +18,7 @@ class Tally(NamedTuple):
 
     @property
     def players(self) -> NDArray[np.int64]:
-        return self.array[0].astype(np.int64, copy=False)
+        return np.asarray(self.array[0], dtype=np.int64)
 
     @property
     def sums(self) -> NDArray[Any]:

@@ -122,7 +122,7 @@ def table_settings(database: Database, table: str) -> TableOpened | None:
 
 
 def table_state(database: Database, table: str, later: Iterable[Record] = ()) -> TableState | None:
-    """`later` are the table's newest records in the log, to be included even if they are not yet projected."""
+    """`later` are the table's newest records in the log, to be included even if not yet projected."""
     with database.reading() as connection:
         stream = load_streams(connection, [table])[table]
         unprojected = []

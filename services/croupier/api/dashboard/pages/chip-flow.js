@@ -27,7 +27,7 @@ export async function chipFlow({ node, signal, query }) {
   const fields = [{ name: "chips", label: "Currency", options: kinds }, { name: "player", label: "Player" }];
   const form = filters(query, fields, ({ chips: key, player }) => list.show({ ...chipsOf(key), player }));
   const about = "A large, one-sided flow is a lead on chip dumping, and no proof of it.";
-  fill(node, heading("Chip flow", about), form, panel("Largest first, over all time", list.node, list.csv));
+  fill(node, heading("Chip flow", about), form, panel("Largest of all time", list.node, list.csv));
 }
 
 function oneSidedness({ net, gross }) {

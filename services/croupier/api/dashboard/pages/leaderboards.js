@@ -1,6 +1,6 @@
 // The leaderboards of cash games and of tournaments.
 
-import { amount, count, measure } from "../parts/amounts.js";
+import { amount, count, counted, measure } from "../parts/amounts.js";
 import { DATE_FIELDS, boards, chipsOf, chipsOptions, labelOptions } from "../parts/choices.js";
 import { el, fill } from "../parts/dom.js";
 import { filters } from "../parts/filters.js";
@@ -10,7 +10,9 @@ import { Listing } from "../parts/listing.js";
 import { ZONE } from "../parts/times.js";
 import { blinds, capitalised } from "../parts/words.js";
 
-const RANK = ["Rank", (row) => el("span.rank", { "data-rank": row.rank }, count(row.rank)), "narrow"];
+const rank = (row) => el("span.rank", { "data-rank": row.rank }, count(row.rank));
+
+const RANK = ["Rank", rank, "narrow"];
 const PLAYER = ["Player", (row) => playerLink(row.player)];
 
 export async function cashLeaderboard({ node, signal, query }) {
@@ -22,6 +24,7 @@ export async function cashLeaderboard({ node, signal, query }) {
     route: "leaderboards/cash",
     live: true,
     empty: ["No hands match", "Try other dates or stakes."],
+    above: podium((row) => [result(row.net, currency), `${counted(row.hands, "hand")}, ${measure(row.big_blinds_per_100)} BB/100`]),
     columns: [
       RANK,
       PLAYER,
@@ -54,6 +57,7 @@ export async function tournamentLeaderboard({ node, signal, query }) {
     route: "leaderboards/tournaments",
     live: true,
     empty: ["No results match", "A player is ranked here once a tournament has placed them."],
+    above: podium((row) => [`${measure(row.points, 2)} points`, `${amount(row.winnings, list.filters.currency)} from ${counted(row.entries, "entry", "entries")}`]),
     columns: [
       RANK,
       PLAYER,
@@ -73,6 +77,15 @@ export async function tournamentLeaderboard({ node, signal, query }) {
   ];
   const form = filters(query, fields, (values) => list.show({ ...values, zone: ZONE }));
   fill(node, title("tournaments"), form, panel("Tournaments", list.node, list.csv));
+}
+
+/** The first three, large enough for a wall. `score(row)` is a figure and a note. */
+function podium(score) {
+  function step(row) {
+    const [figure, note] = score(row);
+    return el("li", el("header", rank(row), playerLink(row.player)), el("p.headline", figure), el("p.quiet", note));
+  }
+  return (rows) => rows.length > 3 && el("ol.podium.minor", rows.slice(0, 3).map(step));
 }
 
 function title(current) {

@@ -27,6 +27,7 @@ export function ledger({ node, signal, query }) {
   const list = new Listing(signal, {
     name: "Ledger",
     route: "ledger",
+    rows: null,
     layout: (rows) => el("div.stack", rows.filter((row) => row.label === null).map((row) => books(row, rows))),
     empty: ["No money has moved", "Imported hands and tournament chips are never in the ledger."],
   });

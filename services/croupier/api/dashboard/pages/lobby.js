@@ -32,7 +32,7 @@ export async function lobby({ node, signal, query }) {
     const lists = ["running", "registering"].map((status) => get("tournaments", { status, limit: MOST_TOURNAMENTS }, signal));
     const rows = (await Promise.all(lists)).flatMap(({ items }) => items).slice(0, MOST_TOURNAMENTS);
     const header = el("header", el("h2", "Tournaments"), el("a.link", { href: "#/tournaments" }, "See all"));
-    redraw(featured, rows, () => rows.length > 0 && [header, el("div.tiles.wide", rows.map(tournamentCard))]);
+    redraw(featured, rows, () => rows.length > 0 && [header, el("div.tiles", rows.map(tournamentCard))]);
   }
 
   await Promise.all([feature(), tables.show({ play })]);

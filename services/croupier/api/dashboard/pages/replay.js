@@ -1,11 +1,11 @@
 // Replays one hand a step at a time, from its entries, beside its verification.
 
 import { el, fill } from "../parts/dom.js";
-import { buttonLink, facts, heading, panel } from "../parts/frames.js";
+import { badge, buttonLink, facts, heading, panel } from "../parts/frames.js";
 import { handAddress, tableLink } from "../parts/links.js";
-import { complaint, notes } from "../parts/states.js";
+import { blank, complaint, notes } from "../parts/states.js";
 import { moment } from "../parts/times.js";
-import { download, get, path } from "../room/api.js";
+import { download, get, path, pause } from "../room/api.js";
 import { session } from "../room/session.js";
 import { aboutTable } from "../table/about.js";
 import { Felt } from "../table/felt.js";
@@ -17,7 +17,7 @@ import { verification } from "../table/verification.js";
 const FORMATS = [["phh", "PHH", "phh"], ["ohh", "Open Hand History", "ohh"], ["pokerstars", "PokerStars text", "txt"]];
 
 export async function replay({ node, signal }, id, number) {
-  const { settings, entries, cards, notes: missing } = await get(path`tables/${id}/hands/${number}`, {}, signal);
+  const { settings, entries, cards, notes: missing } = await awaitHand(node, id, number, signal);
   const hand = Number(number);
   const events = eventsOf(hand, entries);
   const steps = events.flatMap((event, index) => (isTold(event) ? [index] : []));
@@ -48,11 +48,25 @@ export async function replay({ node, signal }, id, number) {
   const streets = steps.flatMap((index, step) => (["street_dealt", "showdown"].includes(events[index].type) ? [step] : []));
   const transport = new Transport({ steps: steps.length, streets, show, signal });
   const over = events.at(-1).type === "hand_ended";
-  const about = [facts(tableLink(id)), aboutTable(opening), facts(moment(entries[0].at), !over && "Still in play")];
+  const about = [facts(tableLink(id)), aboutTable(opening), facts(moment(entries[0].at), !over && badge("Still in play", "warn"))];
   const neighbours = [hand > 1 && buttonLink("Previous", handAddress(id, hand - 1)), over && buttonLink("Next", handAddress(id, hand + 1))];
   const side = el("aside", notes(missing), panel("Hand log", story), over && verification(id, hand, events, signal));
   fill(node, heading(`Hand ${hand}`, about, over && exportMenu(id, hand), neighbours), el("div.theatre", el("div.play.with-rail", felt.node, transport.node), side));
   transport.go(0);
+}
+
+/** A link can name a hand that is still to be dealt, or that the read models have yet to reach. */
+async function awaitHand(node, table, hand, signal) {
+  for (;;) {
+    try {
+      return await get(path`tables/${table}/hands/${hand}`, {}, signal);
+    } catch (error) {
+      if (error.status !== 404) throw error;
+      const advice = ["It will appear here if it is dealt at ", tableLink(table), "."];
+      if (!node.firstChild) fill(node, heading(`Hand ${hand}`), blank("There is no such hand yet", advice));
+      await pause(2_000, signal);
+    }
+  }
 }
 
 /** The first and last entries may hold events of the hands before and after. */

@@ -2,9 +2,9 @@
 
 import { el, fill, redraw } from "../parts/dom.js";
 import { badge, buttonLink, heading } from "../parts/frames.js";
-import { searchAddress } from "../parts/links.js";
+import { searchAddress, tableAddress } from "../parts/links.js";
 import { notes } from "../parts/states.js";
-import { nowMs } from "../room/api.js";
+import { get, keepFresh, nowMs } from "../room/api.js";
 import { followTable } from "../room/feed.js";
 import { session } from "../room/session.js";
 import { aboutTable } from "../table/about.js";
@@ -75,7 +75,11 @@ export async function liveTable({ node, signal }, id) {
       if (answer.cards) keepCards(answer.cards);
       draw();
     },
-    entry: (entry) => pacing.add(entry),
+    entry(entry) {
+      pacing.add(entry);
+      const moved = entry.events.some(({ type, player, reason }) => type === "player_left" && player === me && reason === "moved");
+      if (moved) followMove(me, table, signal);
+    },
     cards(dealt) {
       keepCards(dealt);
       draw();
@@ -84,5 +88,14 @@ export async function liveTable({ node, signal }, id) {
       connected = false;
       draw();
     },
+  });
+}
+
+/** A tournament has moved the player, and their clock will soon be running at another table. */
+function followMove(player, { id, settings: { tournament } }, signal) {
+  keepFresh(signal, 500, async () => {
+    const { items } = await get("tables", { tournament, limit: 500 }, signal);
+    const next = items.find(({ table, players }) => table !== id && players.includes(player));
+    if (next) location.hash = tableAddress(next.table);
   });
 }

@@ -1,6 +1,6 @@
 // One tournament: its clock, its field, its standings, its prizes, its tables and its levels.
 
-import { amount, amountWithUnit, count, counted } from "../parts/amounts.js";
+import { amount, amountWithUnit, count, counted, measure } from "../parts/amounts.js";
 import { el, fill, redraw } from "../parts/dom.js";
 import { badge, buttonLink, facts, figures, heading, panel } from "../parts/frames.js";
 import { playerLink, tableAddress, tableLink } from "../parts/links.js";
@@ -21,7 +21,7 @@ export async function tournament({ node, signal }, id) {
   const standings = new Listing(signal, {
     name: "Standings",
     route: path`tournaments/${id}/standings`,
-    columns: standingColumns(settings),
+    layout: (rows) => grid("Standings", standingColumns(settings, rows), rows),
     empty: ["Nobody has registered yet"],
     live: true,
   });
@@ -62,20 +62,22 @@ export async function tournament({ node, signal }, id) {
 }
 
 const TABLE_COLUMNS = [
-  ["Table", (row) => tableLink(row.table), "link"],
+  ["Table", (row) => tableLink(row.table)],
   ["Players", (row) => `${row.players.length} of ${row.seats}`, "number"],
 ];
 
-function standingColumns({ currency, bounty }) {
-  const playing = (cell) => (row) => row.status === "playing" && cell(row);
+function standingColumns({ currency, bounty }, rows) {
+  const isPlaying = (row) => row.status === "playing";
+  const [playing, placed] = [rows.some(isPlaying), rows.some((row) => row.status === "placed")];
   const won = ({ prize, bounties }) => prize + bounties > 0 && el("span.gain", amount(prize + bounties, currency));
   return [
     ["Place", (row) => el("span.rank", { "data-rank": row.status === "placed" && row.place }, row.place ?? "–"), "narrow"],
     ["Player", (row) => playerLink(row.player)],
-    ["Table", playing((row) => row.table && tableLink(row.table)), "minor"],
-    bounty && ["Bounty", playing((row) => amount(row.bounty, currency)), "number minor"],
-    ["Chips", (row) => (row.status === "playing" ? count(row.chips) : el("span.quiet", row.place === 1 ? "Winner" : "Out")), "number"],
-    ["Won", won, "number"],
+    rows.some((row) => row.table) && ["Table", (row) => row.table && tableLink(row.table), "minor"],
+    playing && bounty && ["Bounty", (row) => isPlaying(row) && amount(row.bounty, currency), "number minor"],
+    playing && ["Chips", (row) => (isPlaying(row) ? count(row.chips) : el("span.quiet", "Out")), "number"],
+    placed && !playing && ["Points", (row) => measure(row.points, 2), "number"],
+    placed && ["Won", won, "number"],
   ].filter(Boolean);
 }
 

@@ -19,7 +19,16 @@ export function filters(query, fields, apply) {
     controls.push(controlFor(field, optionsOf(field), query.get(field.name) ?? field.initial ?? ""));
   }
   const labelled = fields.map(({ label }, index) => el("div.field", el("label", { for: controls[index].id }, label), controls[index]));
-  const form = el("form.filters", { role: "search" }, labelled, el("button.primary", "Apply"));
+  // A long form would fill a phone's screen, so there it starts folded.
+  const unfold = () => (opener.ariaExpanded = opener.ariaExpanded !== "true");
+  const opener = fields.length > 3 && el("button.opener", { type: "button", "aria-expanded": "false", onclick: unfold });
+  const form = el("form.filters", { role: "search" }, opener, labelled, el("button.primary", "Apply"));
+
+  function run() {
+    const given = controls.filter((control) => control.value && control.selectedIndex !== 0).length;
+    if (opener) fill(opener, given ? `Filters (${given})` : "Filters");
+    apply(values());
+  }
 
   function revise(changed) {
     fields.forEach((field, index) => {
@@ -35,10 +44,10 @@ export function filters(query, fields, apply) {
     event.preventDefault();
     const address = location.hash.split("?")[0] + queryOf(values());
     if (address !== location.hash) history.pushState(null, "", address);
-    apply(values());
+    run();
   });
   revise();
-  apply(values());
+  run();
   return form;
 }
 

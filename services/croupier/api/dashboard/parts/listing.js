@@ -17,11 +17,11 @@ export function grid(name, columns, rows) {
 
 export class Listing {
   /**
-   * Rows are drawn as a table of `columns`, or else by `layout(rows)`. `empty` is a title and advice.
-   * A `live` list refreshes itself until more rows are asked for.
+   * Rows are drawn as a table of `columns`, under any `above(rows)`, or else by `layout(rows)`. `empty` is a title and advice.
+   * A `live` list refreshes itself until more rows are asked for. `rows` is null for a list that has no pages.
    */
-  constructor(signal, { name, route, columns, layout, empty, live = false, rows = PAGE_ROWS }) {
-    Object.assign(this, { signal, name, route, columns, layout, empty, rows, items: [] });
+  constructor(signal, { name, route, columns, above, layout, empty, live = false, rows = PAGE_ROWS }) {
+    Object.assign(this, { signal, name, route, columns, above, layout, empty, rows, items: [] });
     this.body = el("div.rows");
     this.complaint = complaint();
     this.more = el("button", { type: "button", hidden: true, onclick: () => this.extend() }, "Show more");
@@ -57,7 +57,7 @@ export class Listing {
     this.more.hidden = !next;
     redraw(this.body, [this.filters, items], () => {
       if (!items.length) return blank(...this.empty);
-      return this.layout?.(items) ?? grid(this.name, this.columns, items);
+      return this.layout?.(items) ?? [this.above?.(items), grid(this.name, this.columns, items)];
     });
   }
 

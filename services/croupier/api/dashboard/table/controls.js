@@ -4,10 +4,11 @@ import { amount, typed, unitsOf } from "../parts/amounts.js";
 import { el } from "../parts/dom.js";
 import { potSizedTo } from "./pots.js";
 
-/** `act(fields)` sends the choice. Each carries the turn's number, so a late click lands on no later turn. */
-export function turnControls(table, act) {
+/** `onAct(fields, controls)` sends the choice. Each carries the turn's number, so a late click lands on no later turn. */
+export function turnControls(table, onAct) {
   const { hand, currency } = table;
   const { turn, actions, call, min_to, player } = hand.turn;
+  const act = (fields) => onAct(fields, controls);
   const choice = (action, label, size) =>
     el(`button.choice.${action}`, { type: "button", onclick: () => act({ action, turn }) }, label, size && [" ", el("b", size)]);
   const callsAll = call === hand.players.get(player).chips;
@@ -17,7 +18,8 @@ export function turnControls(table, act) {
     actions.includes("check") && choice("check", "Check"),
     actions.includes("call") && choice("call", callsAll ? "Call all in" : "Call", amount(call, currency)),
   );
-  const form = el("form.turn-controls", { "aria-label": "Your turn" }, choices);
+  const controls = el("fieldset.turn-controls", { "aria-label": "Your turn" }, choices);
+  const form = el("form", controls);
   if (min_to !== null) offerWager(form, choices, table, act);
   return form;
 }
@@ -62,5 +64,5 @@ function offerWager(form, choices, { hand, currency }, act) {
     ["Pot", potSizedTo(hand, 1)],
     ["Max", max_to],
   ].map(([label, units]) => el("button", { type: "button", onclick: () => choose(units) }, label));
-  form.prepend(el("div.sizing", el("div.presets", presets), slider, box));
+  choices.before(el("div.sizing", el("div.presets", presets), slider, box));
 }

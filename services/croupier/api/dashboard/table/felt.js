@@ -73,6 +73,6 @@ function stateOf({ closed, paused, onBreak, hand, seats }) {
   if (hand?.voided) return "The hand was voided";
   if (hand && !hand.over) return null;
   if (onBreak) return "On a break";
-  if (hand) return null;
-  return seats.size < 2 ? "Waiting for players" : "Waiting for the next hand";
+  if (seats.size < 2) return "Waiting for players";
+  return hand ? null : "Waiting for the next hand";
 }

@@ -5,7 +5,7 @@ export function placeOf(place, places) {
   const round = place / places;
   const points = {
     seat: [onRail(round, { y: 31.5, long: 19, radius: 22 }), tallSeat(place, places)],
-    bet: [onRail(round, { y: 28.3, long: 15.5, radius: 12.2 }), tallBet(tallSeat(place, places))],
+    bet: [onRail(round, { y: 28.1, long: 13.5, radius: 12 }), tallBet(tallSeat(place, places))],
   };
   const properties = ([wide, tall]) => ({ "--x": wide[0], "--y": wide[1], "--tall-x": tall[0], "--tall-y": tall[1] });
   return { seat: properties(points.seat), bet: properties(points.bet) };
@@ -37,5 +37,5 @@ function tallSeat(place, places) {
 
 function tallBet([x, y]) {
   if (x === 50) return [50, y < 66 ? 25.5 : 99.5];
-  return [x < 50 ? 37 : 63, y < 30 ? 33 : y > 100 ? 93 : y < 66 ? y - 5.5 : y - 7 - (y - 89) / 2];
+  return [x < 50 ? 38.5 : 61.5, y < 30 ? 33 : y > 100 ? 93 : y < 66 ? y - 5.5 : y - 7 - (y - 89) / 2];
 }

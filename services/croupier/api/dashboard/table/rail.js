@@ -12,7 +12,7 @@ import { turnControls } from "./controls.js";
 export class Rail {
   constructor() {
     this.me = session.can("play") ? session.me.subject : null;
-    this.turn = el("fieldset.turn");
+    this.turn = el("div.turn");
     this.status = el("p.standing", { role: "status" });
     this.seating = el("div.actions");
     this.complaint = complaint();
@@ -36,7 +36,7 @@ export class Rail {
     this.node.classList.toggle("my-turn", turn !== null);
     redraw(this.turn, turn, () => {
       fill(this.complaint.node);
-      return turn !== null && turnControls(table, (fields) => this.command({ type: "act", ...fields }, this.turn));
+      return turn !== null && turnControls(table, (fields, controls) => this.act(fields, controls));
     });
     const standing = this.standing(seat, turn !== null);
     redraw(this.status, standing, () => standing);
@@ -70,6 +70,11 @@ export class Rail {
       this.mayBuy && button("Top up", () => this.topUp()),
       !tournament && button("Leave", sends({ type: "leave" })),
     ];
+  }
+
+  /** Once the action is accepted its controls stay disabled, since the feed may tell of it a moment later. */
+  async act(fields, controls) {
+    controls.disabled = await this.command({ type: "act", ...fields }, controls);
   }
 
   sit(seat = undefined) {

@@ -27,8 +27,9 @@ export class Seat {
     const { hand, currency } = table;
     const here = (players) => [...(players?.values() ?? [])].find(({ seat }) => seat === this.number);
     const [seated, dealt] = [here(table.seats), here(hand?.players)];
-    // Someone who busts or leaves is still drawn with the hand's result, unless the seat is taken again.
-    const playing = dealt && (seated ? seated.player === dealt.player : !table.closed) ? dealt : null;
+    // Someone who busts at a showdown has left already, but their cards explain the result.
+    const lingers = dealt?.shown && !table.seats.has(dealt.player) && !maySit;
+    const playing = dealt && (seated ? seated.player === dealt.player : lingers) ? dealt : null;
     const name = (seated ?? playing)?.player;
     const chips = playing && !(hand.over && seated) ? playing.chips : seated?.chips;
     const out = playing?.folded || playing?.mucked;

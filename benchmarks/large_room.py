@@ -1,0 +1,62 @@
+"""Fills read models with made-up hands, far sooner than a dealer could play them.
+
+Hands go through the projector's own results and writes. Only their play is left out, so each has one entry.
+"""
+
+from datetime import date
+from itertools import cycle
+from random import Random
+
+from croupier.decider.time import DAY_MS, milliseconds
+from croupier.engine import Game, Structure
+from croupier.projector.memory import spare_the_collector
+from croupier.views.folds.changes import Changes
+from croupier.views.folds.hand import Hand, Part
+from croupier.views.folds.results import Venue, record_hand
+from croupier.views.store.batches import write_changes
+from croupier.views.terms import Play
+
+FIRST_DAY, DAYS = date(2026, 1, 1), 90
+TABLES = 50
+HANDS_A_SITTING = 30
+GAMES = [Game(structure=Structure.NO_LIMIT, small_blind=n, big_blind=2 * n) for n in (1, 5, 25)]
+
+_ENTRY = b"x" * 400
+
+
+def fill(databases, hands, players):
+    """Half of all sittings go round every player in turn, and half go to regulars, some of them heavy."""
+    chance, everyone = Random(1), cycle(range(players))
+    start_ms, part = milliseconds(f"{FIRST_DAY}T00:00:00.000Z"), Part(200, acted_preflop=True)
+    seated = [[] for _ in range(TABLES)]
+    changes = Changes()
+    with spare_the_collector():
+        for number in range(hands):
+            hand, table = divmod(number, TABLES)
+            seats, game, stream = seated[table], GAMES[table % len(GAMES)], f"t{table}"
+            if seats and chance.random() < 6 / HANDS_A_SITTING:
+                seats.pop(chance.randrange(6))
+            while len(seats) < 6:
+                player = next(everyone) if chance.random() < 0.55 else int(players * chance.random() ** 3)
+                if f"p{player}" not in seats:
+                    seats.append(f"p{player}")
+            winner, loser, blind = chance.sample(seats, 3)
+            lost = int(game.big_blind * min(100, chance.paretovariate(0.8)))
+            nets = dict.fromkeys(seats, 0)
+            nets |= {winner: lost + game.small_blind, loser: -lost, blind: -game.small_blind}
+
+            at = start_ms + number * DAYS * DAY_MS // hands
+            venue = Venue(stream, Play.CASH, "PLAY", None, game, dict.fromkeys(seats, ()))
+            played = Hand(hand + 1, hand + 1, 1, dict.fromkeys(seats, part))
+            record_hand(changes, venue, played, nets, hand + 1, at)
+            changes.entries.append((stream, hand + 1, 0, number, at, _ENTRY))
+            # The last batches are small, as in a live room, so that some tallies are not yet rolled up.
+            if (number + 1) % (10_000 if hands - number > 200 else 10) == 0 or hands - number == 201:
+                for database in databases:
+                    with database.writing() as connection:
+                        write_changes(connection, changes)
+                changes = Changes()
+    for database in databases:
+        with database.writing() as connection:
+            if connection.dialect.name == "postgresql":
+                connection.exec_driver_sql("ANALYZE")

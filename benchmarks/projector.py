@@ -1,0 +1,83 @@
+"""The projector and `rebuild` on Kafka and PostgreSQL, over the Pluribus hands, beside an empty Faust agent."""
+
+import sys
+import time
+from contextlib import closing
+from functools import partial
+
+from benchmarks.bench_room import Bench, publish
+from benchmarks.contest import Contest
+from benchmarks.workload import real_commands
+from croupier.log.records import Topic
+from croupier.views.store.database import Database
+from tests.support.playing import start_dealer
+from tests.support.postgres import Postgres
+from tests.support.rooms import flags
+from tests.support.waiting import wait_until
+
+EMPTY_AGENT = """
+import os, sys, time, uuid, faust
+broker, topic, total = sys.argv[1:]
+app = faust.App(uuid.uuid4().hex, broker=f"kafka://{broker}", web_enabled=False, topic_disable_leader=True,
+                processing_guarantee="exactly_once")
+
+@app.agent(app.topic(topic, value_serializer="raw"))
+async def count(records):
+    async for number, _ in records.enumerate(1):
+        if number == 1:
+            began = time.monotonic()
+        if number == int(total):
+            os.write(1, b"%f\\n" % (number / (time.monotonic() - began)))
+            os._exit(0)
+
+faust.Worker(app, loglevel="critical", quiet=True).execute_from_commandline()
+"""
+
+
+def empty_agent(bench, room, total):
+    program = [sys.executable, "-c", EMPTY_AGENT]
+    agent = bench.processes.start(room.kafka, room.topic(Topic.EVENTS), total, program=program)
+    wait_until(lambda: not agent.running, 600, explain=bench.processes.output)
+    return float(agent.output.split()[-1])
+
+
+def entries_a_second(bench, room, total, postgres, *verb):
+    """From the first batch to the last, so that starting up counts for nobody."""
+    url = postgres.new_database()
+    with closing(Database(room, url)) as database:
+
+        def projected(least):
+            time.sleep(0.1)
+            with database.reading() as connection:
+                count = connection.exec_driver_sql("SELECT sum(next_offset) FROM positions").scalar() or 0
+                if count >= least:
+                    count = connection.exec_driver_sql("SELECT count(*) FROM entries").scalar()
+            return count >= least and (count, time.monotonic())
+
+        worker = bench.processes.start(*verb, "--database", url, *flags(room))
+        first, began = wait_until(partial(projected, 1), 600, explain=bench.processes.output)
+        last, ended = wait_until(partial(projected, total), 600, explain=bench.processes.output)
+        worker.stop()
+    return (last - first) / (ended - began)
+
+
+def main():
+    with Bench() as bench, Postgres() as postgres, bench.kafka_room() as room:
+        total = len(letters := real_commands())
+        publish(room, letters)
+        dealer = start_dealer(bench.processes, room)
+        bench.wait_for_group(room, f"{room.prefix}.dealers", Topic.COMMANDS, total)
+        dealer.stop()
+        ours = partial(entries_a_second, bench, room, total, postgres)
+        contenders = {
+            "projector": partial(ours, "serve", "projector"),
+            "empty agent": partial(empty_agent, bench, room, total),
+            "rebuild": partial(ours, "rebuild"),
+        }
+        contest = Contest("entries/s", contenders)
+        contest.ratio("projector", "empty agent", least=0.6)
+        contest.ratio("rebuild", "empty agent", least=1.2)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,83 @@
+"""The queries behind the dashboard's pages, at 1,000,000 hands and 100,000 players and at a tenth of that."""
+
+import os
+import tempfile
+import time
+from datetime import timedelta
+from pathlib import Path
+from random import Random
+from statistics import quantiles
+
+from benchmarks.contest import verdict
+from benchmarks.large_room import DAYS, FIRST_DAY, TABLES, fill
+from croupier.log.location import Location
+from croupier.views.queries.entries import hand_entries
+from croupier.views.queries.hands import find_hand, find_hands
+from croupier.views.queries.leaderboards import CashOrder, cash_leaderboard
+from croupier.views.queries.periods import ALL_TIME, Period
+from croupier.views.queries.players import statistics, winnings
+from croupier.views.store.database import Database
+from tests.support.postgres import Postgres
+
+HANDS = int(os.environ.get("BENCH_HANDS", "1000000"))
+SAMPLES = 300
+ZONES = ["UTC", "America/St_Johns", "Asia/Kathmandu", "Europe/Paris", "Pacific/Chatham"]
+LAST_DAY = FIRST_DAY + timedelta(DAYS - 1)
+USUAL = [ALL_TIME, *(Period(LAST_DAY - timedelta(days), LAST_DAY, "Europe/Paris") for days in (0, 6, 29))]
+
+
+def usual_leaderboard(database, hands, chance):
+    cash_leaderboard(database, period=chance.choice(USUAL), order=chance.choice(list(CashOrder)))
+
+
+def new_range_leaderboard(database, hands, chance):
+    first, last = sorted(FIRST_DAY + timedelta(chance.randrange(DAYS)) for _ in range(2))
+    period = Period(first, last, chance.choice(ZONES))
+    cash_leaderboard(database, period=period, order=chance.choice(list(CashOrder)))
+
+
+def player_page(database, hands, chance):
+    """Players are looked up about as often as they play."""
+    player = f"p{int(hands // 10 * chance.random() ** chance.choice((1, 3)))}"
+    statistics(database, player)
+    winnings(database, player)
+    find_hands(database, player=player)
+
+
+def hand_look_up(database, hands, chance):
+    table, hand = f"t{chance.randrange(TABLES)}", 1 + chance.randrange(hands // TABLES)
+    if not (find_hand(database, table, hand) and hand_entries(database, table, hand)):
+        raise ValueError(f"hand {hand} of {table} was not found")
+
+
+def measure(name, large, small):
+    """The two sizes take turns, and each begins with an empty cache."""
+    for page in (usual_leaderboard, new_range_leaderboard, player_page, hand_look_up):
+        chance, times = Random(2), {HANDS: [], HANDS // 10: []}
+        for _ in range(SAMPLES):
+            for database, hands in ((large, HANDS), (small, HANDS // 10)):
+                began = time.perf_counter()
+                page(database, hands, chance)
+                times[hands].append(1000 * (time.perf_counter() - began))
+        whole, tenth = (quantiles(each, n=20)[-1] for each in times.values())
+        print(
+            f"{name}, {page.__name__.replace('_', ' ')}: p95 {whole:.1f} ms{verdict(whole, most=50)},"
+            f" {whole / tenth:.2f} times that of a tenth{verdict(whole / tenth, most=2)}",
+            flush=True,
+        )
+
+
+def main():
+    with tempfile.TemporaryDirectory(prefix="croupier-bench-") as folder, Postgres() as postgres:
+        rooms = []
+        for hands in (HANDS, HANDS // 10):
+            location = Location(Path(folder) / str(hands))
+            rooms.append([Database(location), Database(location, postgres.new_database())])
+            print(f"filling both databases with {hands:,} hands", flush=True)
+            fill(rooms[-1], hands, hands // 10)
+        for name, large, small in zip(("SQLite", "PostgreSQL"), *rooms, strict=True):
+            measure(name, large, small)
+
+
+if __name__ == "__main__":
+    main()

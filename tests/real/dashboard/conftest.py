@@ -1,0 +1,82 @@
+"""Chromium, and a room served by `croupier serve`. Any script error or breach of policy fails a test."""
+
+import shutil
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from croupier.api.tokens import Role, mint
+from croupier.log.location import Location
+from croupier.proof.key_files import load_token_key
+from croupier.service.settings import keys_path
+from tests.support.api import Callers
+from tests.support.processes import Processes, free_port
+from tests.support.services import lacking
+from tests.support.waiting import wait_until
+
+PATIENCE_MS = 8_000
+
+
+# Not for the whole session: while Playwright is open, no other test could run an asyncio loop.
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if program is None:
+        lacking("there is no chromium on PATH: install Debian's package of that name")
+    expect.set_options(timeout=PATIENCE_MS)
+    with (
+        sync_playwright() as playwright,
+        closing(playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])) as browser,
+    ):
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def api(tmp_path_factory):
+    """The tests of a file share it, each at tables of its own."""
+    folder, port = tmp_path_factory.mktemp("dashboard"), free_port()
+    room = Location(folder / "room")
+    with closing(Processes(folder)) as processes:
+        processes.start("serve", "--data", room.data, "--port", port)
+        with closing(Callers(port)) as callers:
+            wait_until(callers.is_up, explain=processes.output)
+            callers.token_key = load_token_key(keys_path(room, None))
+            yield callers
+
+
+@pytest.fixture
+def new_page(browser):
+    contexts, faults = [], []
+
+    def note(message):
+        # A test may well provoke a refusal or an outage, and Chromium reports each.
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            faults.append(message.text)
+
+    def new_page(**options):
+        contexts.append(browser.new_context(reduced_motion="reduce", **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("console", note)
+        page.on("pageerror", faults.append)
+        page.on("dialog", lambda dialog: (faults.append(f"a script ran: {dialog.message}"), dialog.dismiss()))
+        return page
+
+    yield new_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def visit(new_page, api):
+    """Open a page by a link that signs in. `roles` may name several, with spaces between."""
+
+    def visit(address, roles="viewer", subject="someone", **options):
+        page = new_page(**options)
+        token = mint(api.token_key, map(Role, roles.split()), subject)
+        page.goto(f"{api.url}/#{address}{'&' if '?' in address else '?'}token={token}")
+        return page
+
+    return visit

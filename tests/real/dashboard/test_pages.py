@@ -1,0 +1,184 @@
+"""The lists and figures in a browser, what each role is shown, and how failures are told."""
+
+import csv
+from urllib.parse import quote
+
+import pytest
+from playwright.sync_api import expect
+
+from croupier.api.tokens import Role, mint
+from tests.support.waiting import wait_until
+
+MARKUP = "<img src=x onerror=alert(1)>"
+FORMULA = "=1+1"
+TABLE = "<b>1/2?#"
+STAFF = "player backend operator auditor"
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _played(api):
+    """FORMULA wins €0.50 from MARKUP at a cash table. Both then play in a tournament, which goes on."""
+    game = {"structure": "no_limit", "small_blind": 50, "big_blind": 100}
+    table, cup = {"table": TABLE}, {"tournament": "cup"}
+    levels = [{"small_blind": 100, "big_blind": 200, "minutes": 90}]
+    entry = {"currency": "EUR", "buy_in": 2_000, "fee": 200, "payouts": [70, 30], "action_seconds": 600}
+    for command in (
+        {"type": "open_table", **table, "seats": 2, "game": game, "currency": "EUR", "auto_start": False},
+        {"type": "sit_down", **table, "player": MARKUP, "seat": 1, "chips": 10_000},
+        {"type": "sit_down", **table, "player": FORMULA, "seat": 2, "chips": 10_000},
+        {"type": "start_hand", **table},
+        {"type": "act", **table, "player": FORMULA, "action": "check"},
+        {"type": "act", **table, "player": MARKUP, "action": "fold"},
+        {"type": "open_tournament", **cup, **entry, "levels": levels, "labels": [MARKUP]},
+        *({"type": "register", **cup, "player": player} for player in (MARKUP, FORMULA, "__proto__")),
+        {"type": "start_tournament", **cup},
+    ):
+        api.send(command)
+    api.send({"type": "pause", **table, "reason": MARKUP}, "operator", "floor")
+    wait_until(lambda: api.get("/v1/audit", "auditor", kind="operator")["items"])
+    wait_until(lambda: api.get("/v1/tables/cup~1")["hand"])
+    wait_until(lambda: api.get("/v1/tables")["lag"]["offsets"] == 0)
+
+
+def rows(page, name):
+    return page.get_by_role("group", name=name, exact=True).locator("tbody tr")
+
+
+def test_the_audit_log_is_filtered_and_its_filters_are_kept_in_the_address(visit):
+    page = visit("/audit", "auditor")
+    page.get_by_label("Table or tournament").fill(TABLE)
+    page.keyboard.press("Enter")
+    expect(rows(page, "Audit log")).to_have_count(7)
+    page.get_by_label("Kind").select_option("money")
+    expect(rows(page, "Audit log")).to_contain_text(["debit of €100.00", "debit of €100.00"])
+    page.get_by_label("Player", exact=True).fill(FORMULA)
+    page.get_by_label("Kind").select_option("refusal")
+    expect(rows(page, "Audit log")).to_contain_text(["out_of_turn"])
+
+    page.reload()
+    expect(rows(page, "Audit log")).to_have_count(1)
+    page.locator("summary").click()
+    expect(page.locator("pre")).to_contain_text('"type": "command_rejected"')
+    page.go_back()
+    expect(page.get_by_label("Kind")).to_have_value("money")
+    page.get_by_label("Until").fill("2001-01-01T00:00")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.get_by_text("No entries match")).to_be_visible()
+
+
+def test_markup_in_ids_stays_text_on_every_page_and_none_is_wider_than_a_phone(api, visit):
+    page = visit("/", STAFF, FORMULA, **PHONE)
+    table = quote(TABLE, safe="")
+    for address, text in {
+        "/": TABLE,
+        f"/tables/{table}": MARKUP,
+        f"/tables/{table}/hands/1": MARKUP,
+        "/tables/cup~1": "__proto__",
+        "/tournaments": MARKUP,
+        "/tournaments/cup": MARKUP,
+        "/leaderboards/cash": MARKUP,
+        f"/players/{quote(MARKUP)}": MARKUP,
+        "/hands": FORMULA,
+        "/audit?kind=operator": MARKUP,
+        "/ledger?first=&last=": MARKUP,
+        "/chip-flow": MARKUP,
+        f"/tables/{quote(MARKUP)}": MARKUP,
+    }.items():
+        page.goto(f"{api.url}/#{address}")
+        expect(page.locator("main")).to_contain_text(text)
+        assert page.locator("main img").count() == 0, address
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
+
+
+def test_a_leaderboard_shows_money_and_its_csv_holds_no_formula(visit):
+    page = visit("/leaderboards/cash")
+    expect(rows(page, "Cash leaderboard").first.locator("td")).to_have_text(
+        ["1", FORMULA, "1", "50.0", "+€0.50"]
+    )
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    with download.value.path().open(encoding="utf-8-sig", newline="") as file:
+        saved = [(row["player"], row["net"]) for row in csv.DictReader(file)]
+    assert saved == [(f"'{FORMULA}", "50"), (MARKUP, "-50")]
+
+    page.get_by_role("link", name=FORMULA).click()
+    expect(page.get_by_role("img", name="Winnings, ending at +€0.50")).to_be_visible()
+    page.get_by_role("link", name="By day").click()
+    expect(page.get_by_role("img", name="Winnings, ending at +€0.50")).to_be_visible()
+
+
+def test_a_tournament_shows_its_clock_by_the_rooms_time_and_leads_a_player_to_their_table(api, visit):
+    page = visit("/", "player", FORMULA)
+    page.clock.set_system_time("2001-01-01")
+    page.goto(f"{api.url}/#/tournaments/cup")
+    page.reload()
+    expect(page.get_by_role("timer")).to_contain_text("1:2")
+    expect(page.get_by_role("region", name="Clock")).to_contain_text("Blinds100 / 200Next200 / 400")
+    expect(rows(page, "Prizes")).to_have_text(["1st €42.00", "2nd €18.00"])
+    expect(rows(page, "Standings")).to_have_count(3)
+    page.get_by_role("link", name="Go to your table").click()
+    expect(page.locator(".total b")).to_have_text("300")
+
+
+def test_the_ledger_balances(visit):
+    books = visit("/ledger?first=&last=", "backend").get_by_role("region", name="EUR")
+    expect(books.locator(".sum dd")).to_have_text(["€266.00", "€266.00"])
+    expect(books.locator("header .badge")).to_have_text("Balanced")
+
+
+def test_a_viewer_is_not_shown_the_staffs_pages(visit):
+    page = visit("/audit")
+    expect(page.get_by_text("Your token does not open this page")).to_be_visible()
+    assert page.locator("nav a").all_inner_texts() == ["Lobby", "Tournaments", "Leaderboards", "Hands"]
+    assert "token" not in page.url
+
+
+def test_an_expired_token_asks_for_another_and_then_shows_the_page_that_was_wanted(api, new_page):
+    page = new_page()
+    page.goto(f"{api.url}/#/hands?token={mint(api.token_key, [Role.VIEWER], 'wall', -60)}")
+    expect(page.get_by_role("alert")).to_have_text("The token has expired.")
+    page.get_by_label("Token").fill(f" {api.url}/#token={mint(api.token_key, [Role.VIEWER], 'wall')} ")
+    page.keyboard.press("Enter")
+    expect(rows(page, "Hands")).to_have_count(1)
+    page.get_by_role("button", name="Sign out").click()
+    page.reload()
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+
+
+def test_a_lagging_projection_is_announced(api, visit):
+    page = visit("/")
+    lagging = {"items": [], "next": None, "lag": {"offsets": 900, "seconds": 75, "rebuilding": False}}
+    page.route("**/v1/tournaments?*", lambda route: route.fulfill(json=lagging))
+    page.goto(f"{api.url}/#/tournaments")
+    expect(page.get_by_text("Lists and figures are 1:15 behind play.")).to_be_visible()
+
+
+def test_amounts_are_shown_and_read_in_each_currencys_own_unit(visit):
+    shown = [
+        [1250, "EUR", "€12.50"],
+        [-5, "USD", "\N{MINUS SIGN}$0.05"],
+        [1250, "JPY", "¥1,250"],
+        [1250, "KWD", "KWD\N{NO-BREAK SPACE}1.250"],
+        [1250, "HUF", "HUF\N{NO-BREAK SPACE}12.50"],
+        [1250, "PLAY", "1,250"],
+        [1250, None, "1,250"],
+        [2**53 - 1, "EUR", "€90,071,992,547,409.91"],
+    ]
+    read = [
+        ["12.5", "EUR", 1250],
+        [" 12,50 ", "EUR", 1250],
+        ["1,250.05", "EUR", 125_005],
+        [".5", "EUR", 50],
+        ["1,250", "KWD", 1250],
+        ["1,250", "PLAY", 1250],
+        *([text, "EUR", None] for text in ("", ".", "0.005", "-1", "1e3", "9" * 17)),
+        ["2.5", "PLAY", None],
+    ]
+    call = """async ([name, cases]) => {
+      const amounts = await import("./parts/amounts.js");
+      return cases.map(([given, currency]) => [given, currency, amounts[name](given, currency)]);
+    }"""
+    page = visit("/")
+    assert page.evaluate(call, ["amount", shown]) == shown
+    assert page.evaluate(call, ["unitsOf", read]) == read

@@ -1,0 +1,69 @@
+"""A tournament with re-entry and progressive bounties outlasts the killing of the dealer that runs it."""
+
+import os
+import re
+import threading
+from contextlib import closing
+from itertools import count
+from random import Random
+
+from croupier.bots.crowd import Crowd
+from croupier.bots.live import play
+from croupier.bots.plan import Plan
+from tests.support.playing import events_of, start_dealer, unbroken_entries
+from tests.support.rooms import flags
+from tests.support.waiting import wait_until
+
+ENTRANTS = int(os.environ.get("CROUPIER_TEST_ENTRANTS", 24))
+KILLS = int(os.environ.get("CROUPIER_TEST_KILLS", 1))
+PATIENCE_SECONDS = 120 + ENTRANTS
+
+
+class Victim:
+    """One of two dealers. It is killed and replaced after every so many busts."""
+
+    def __init__(self, processes, room):
+        self.processes, self.room = processes, room
+        self.busts = self.kills = 0
+        self.join()
+
+    def join(self):
+        self.dealer = start_dealer(self.processes, self.room)
+        wait_until(self.partitions, PATIENCE_SECONDS)
+
+    def partitions(self):
+        told = re.findall(r"dealing on partitions ([\d ]+)", self.dealer.output)
+        return [int(number) for number in told[-1].split()] if told else []
+
+    def watch(self, entry):
+        """The bots wait for this, so the tournament cannot be over before the last kill."""
+        self.busts += sum(event.type == "player_eliminated" for event in entry.events)
+        if self.kills < KILLS and self.busts * (KILLS + 2) >= ENTRANTS * (self.kills + 1):
+            self.kills += 1
+            self.dealer.kill()
+            self.join()
+
+
+def test_it_runs_to_a_winner_and_audits_clean(kafka_room, processes):
+    survivor = start_dealer(processes, kafka_room)
+    wait_until(lambda: "dealing on partitions" in survivor.output, PATIENCE_SECONDS)
+    victim = Victim(processes, kafka_room)
+    settings = {"chips": 1_000, "action_seconds": PATIENCE_SECONDS}
+    with closing(kafka_room.open()) as log:
+        plans = (Plan(f"bots{number}", entrants=ENTRANTS, tournament=settings) for number in count())
+        plan = next(plan for plan in plans if log.partition_of(plan.tournament_id) in victim.partitions())
+        crowd = Crowd(plan, Random(1))
+        play(log, crowd, threading.Event(), patience_seconds=PATIENCE_SECONDS, watch=victim.watch)
+        entries = unbroken_entries(log)
+
+    (ended,), placed = events_of(entries, "tournament_ended"), events_of(entries, "player_placed")
+    assert victim.kills == KILLS
+    assert len(placed) == ended["entrants"] > ENTRANTS
+    assert [each["place"] for each in placed].count(1) == 1
+    assert any(won["added"] for won in events_of(entries, "bounty_won"))
+    moved = events_of(entries, "money_moved")
+    assert sum(m["amount"] * (1 if m["direction"] == "debit" else -1) for m in moved) == ended["fees"]
+    assert "internal_error" not in {each["code"] for each in events_of(entries, "command_rejected")}
+    keys = processes.folder / "keys"
+    audit = processes.run("audit", "--keys", keys, *flags(kafka_room), timeout_seconds=PATIENCE_SECONDS)
+    print(ended, *audit.stdout.splitlines()[-3:], sep="\n")

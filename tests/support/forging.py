@@ -1,0 +1,115 @@
+"""An honest room under a test's hands, and the ways in which a dishonest operator could rewrite its log."""
+
+import json
+from hashlib import sha256
+from itertools import count
+from random import Random
+
+from croupier.dealer.by_hand import DealerByHand
+from croupier.log.memory import MemoryLog
+from croupier.log.records import Topic, Write
+from croupier.proof.chain import sign
+from croupier.proof.keys import Keys
+
+GAME = {"structure": "no_limit", "small_blind": 1, "big_blind": 2}
+OPERATOR = {"by": "op", "reason": "a test"}
+
+
+class Stage:
+    """Commands go to table `t1`, unless they name another stream."""
+
+    def __init__(self, seed=1):
+        self.room = DealerByHand(Random(seed))
+        self.log, self.keys = self.room.log, self.room.keys
+        self._ids = count(1)
+
+    @property
+    def records(self):
+        return records_of(self.log)
+
+    def stream(self, name="t1"):
+        return self.room.dealer.partitions[0].streams[name]
+
+    def send(self, kind, **fields):
+        address = {} if "tournament" in fields else {"table": "t1"}
+        command = {"id": f"c{next(self._ids)}", "type": kind, **address, **fields}
+        self.room.send(json.dumps(command).encode())
+
+    def wait(self, seconds):
+        list(self.room.advance(seconds))
+
+    def seat(self, table="t1", **settings):
+        self.send("open_table", table=table, **{"seats": 6, "game": GAME} | settings)
+        for seat, player in enumerate(("ana", "bo", "cy"), start=1):
+            self.send("sit_down", table=table, player=player, seat=seat, chips=200)
+        return self
+
+    def act(self, action=None, table="t1", **fields):
+        turn = self.stream(table).table.hand.turn
+        self.send("act", table=table, player=turn.player, action=action or turn.actions[1], **fields)
+
+    def play(self, hands=1, table="t1"):
+        """Each hand is raised to 6, and then called down."""
+        for _ in range(hands):
+            self.wait(2)
+            self.act("raise", table, to=6)
+            while self.stream(table).table.hand:
+                self.act(table=table)
+        return self
+
+
+def records_of(log):
+    return [record.value for record in log.read(Topic.EVENTS, dict.fromkeys(range(log.partitions), 0))]
+
+
+def public_only(keys):
+    return Keys(public=keys.public)
+
+
+def log_of(records, log=None):
+    """A record is bytes, or a pair of key and bytes."""
+    log = log or MemoryLog()
+    writes = []
+    for record in records:
+        key, value = record if isinstance(record, tuple) else (json.loads(record)["stream"].encode(), record)
+        seq = None if isinstance(record, tuple) else json.loads(record)["seq"]
+        partition = log.partition_of((key or b"").decode(errors="replace"))
+        writes.append(Write(Topic.EVENTS, partition, key, value, seq=seq))
+    log.append(writes)
+    return log
+
+
+def spelt(entry):
+    return json.dumps(entry, separators=(",", ":"), ensure_ascii=False).encode()
+
+
+class Forgery:
+    """The entries as JSON, to be changed at will."""
+
+    def __init__(self, records):
+        self.entries = [json.loads(record) for record in records]
+
+    def find(self, kind, nth=0, **fields):
+        """The entry and the event."""
+        pairs = [(entry, event) for entry in self.entries for event in entry["events"]]
+        return [pair for pair in pairs if pair[1]["type"] == kind and fields.items() <= pair[1].items()][nth]
+
+    def end_at(self, entry):
+        """Nothing follows, so nothing later can give the forgery away."""
+        del self.entries[self.entries.index(entry) + 1 :]
+
+    def as_it_stands(self):
+        return log_of(map(spelt, self.entries))
+
+    def chained(self, keys=None):
+        """Chained anew, and signed anew if there are keys."""
+        heads, records = {}, []
+        for entry in self.entries:
+            seq, prev = heads.get(entry["stream"], (0, None))
+            entry |= {"seq": seq + 1, "prev": prev}
+            record = spelt(entry)
+            if keys and "sig" in entry:
+                record = sign(keys.signing, spelt({k: v for k, v in entry.items() if k != "sig"}))
+            heads[entry["stream"]] = seq + 1, sha256(record).hexdigest()
+            records.append(record)
+        return log_of(records)
