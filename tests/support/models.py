@@ -5,18 +5,20 @@ from contextlib import closing
 from sqlalchemy import func, select
 
 from croupier.contract.entries import read_entry
+from croupier.log.memory import MemoryLog
 from croupier.log.records import Record, Topic, Write
 from croupier.views.queries.leaderboards import boards, cash_leaderboard, tournament_leaderboard
 from croupier.views.queries.paging import every_row
 from croupier.views.store import schema
+from croupier.views.store.streams import load_streams
 
 _DEPEND_ON_BATCHES = {"positions", "rebuilds", "players", "tallies", "streams"}
 
 
-def as_records(values):
+def as_records(values, start=0):
     """Entries' bytes, as the one partition of a log."""
     return [
-        Record(0, offset, read_entry(value).stream.encode(), value, 0) for offset, value in enumerate(values)
+        Record(0, n, read_entry(value).stream.encode(), value, 0) for n, value in enumerate(values, start)
     ]
 
 
@@ -28,15 +30,22 @@ def publish(log, records):
     log.append([Write(Topic.EVENTS, log.partition_of(r.key.decode()), r.key, r.value) for r in records])
 
 
+def log_of(records, partitions=1):
+    log = MemoryLog(partitions)
+    publish(log, records)
+    return log
+
+
 def entry_count(database):
     with database.reading() as connection:
         return connection.scalar(select(func.count()).select_from(schema.entries))
 
 
 def contents(database):
-    """Every row and every leaderboard, but for where in the log each entry lies."""
-    found = {}
+    """Every row, fold and leaderboard, but for where in the log each entry lies."""
     with database.reading() as connection:
+        streams = connection.scalars(select(schema.streams.c.stream)).all()
+        found = {"streams": load_streams(connection, streams)}
         for name, table in schema.metadata.tables.items():
             if name not in _DEPEND_ON_BATCHES:
                 columns = [column for column in table.c if column.name not in ("partition", "offset")]

@@ -65,14 +65,14 @@ class Projection:
             with self.database.writing() as connection:
                 # The fence comes first: behind it, nobody else changes these partitions' streams.
                 move_positions(connection, self.positions, marks)
-                self._fold(connection, news)
+                count = self._fold(connection, news)
         except BaseException:
             self.forget()
             raise
         self.positions.update(marks)
-        return len(news)
+        return count
 
-    def _fold(self, connection: Connection, news: Sequence[tuple[Record, Entry]]) -> None:
+    def _fold(self, connection: Connection, news: Sequence[tuple[Record, Entry]]) -> int:
         if len(self._streams) > MAX_STREAMS:
             self._streams.clear()
         if missing := {entry.stream for _, entry in news} - self._streams.keys():
@@ -94,13 +94,18 @@ class Projection:
         for name, stream in changed.items():
             if not _is_live(stream):
                 del self._streams[name]
+        return len(changes.entries)
 
 
 def _read(record: Record) -> Entry:
     try:
-        return read_entry(record.value)
+        entry = read_entry(record.value)
+        milliseconds(entry.at)
     except UnreadableEntryError as error:
-        raise ProjectionError(f"partition {record.partition}, offset {record.offset} is {error}") from None
+        raise ProjectionError(f"{_place(record)} is {error}") from None
+    except (ValueError, TypeError):
+        raise ProjectionError(f"{_place(record)} is not an entry: its `at` is no time in UTC") from None
+    return entry
 
 
 def _keep(changes: Changes, record: Record, entry: Entry) -> None:
@@ -109,8 +114,8 @@ def _keep(changes: Changes, record: Record, entry: Entry) -> None:
     kinds, players = kinds_and_players(entry)
     for player in players:
         changes.mentions.append((ANY, player, at, stream, seq))
-    for kind in kinds:
-        changes.mentions += [(kind, player, at, stream, seq) for player in (ANY, *players)]
+    for kind, concerned in kinds.items():
+        changes.mentions += [(kind, player, at, stream, seq) for player in (ANY, *concerned)]
 
 
 def _require_held(connection: Connection, record: Record, entry: Entry, stream: Stream) -> None:
@@ -131,4 +136,8 @@ def _is_live(stream: Stream) -> bool:
 
 
 def _name(record: Record, entry: Entry) -> str:
-    return f"seq {entry.seq} of {entry.stream} (partition {record.partition}, offset {record.offset})"
+    return f"seq {entry.seq} of {entry.stream} ({_place(record)})"
+
+
+def _place(record: Record) -> str:
+    return f"partition {record.partition}, offset {record.offset}"

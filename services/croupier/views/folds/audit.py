@@ -5,11 +5,7 @@ from typing import Any
 from croupier.contract.entries import Entry
 from croupier.views.terms import AuditKind
 
-_KINDS = {
-    "command_rejected": AuditKind.REFUSAL,
-    "command_repeated": AuditKind.REPEAT,
-    "money_moved": AuditKind.MONEY,
-}
+_KINDS = {"command_rejected": AuditKind.REFUSAL, "command_repeated": AuditKind.REPEAT}
 _OPERATORS_ACTS = frozenset(
     {"pause", "resume", "void_hand", "remove_player", "close_table", "cancel_tournament"}
 )
@@ -17,21 +13,26 @@ _OPERATORS_ACTS = frozenset(
 _ROUTINE = frozenset({"turn_started", "blind_posted", "ante_posted", "bet_returned", "cards_shown"})
 
 
-def kinds_and_players(entry: Entry) -> tuple[set[AuditKind], set[str]]:
-    kinds, players, request = set(), set(), entry.request
-    if _is_text(request.get("type")) and (request["type"] in _OPERATORS_ACTS or "by" in request):
-        kinds.add(AuditKind.OPERATOR)
+def kinds_and_players(entry: Entry) -> tuple[dict[AuditKind, set[str]], set[str]]:
+    """Each kind comes with the players whom it concerns: money and a timeout are only their owner's."""
+    kinds: dict[AuditKind, set[str]] = {}
+    players: set[str] = set()
+    request = entry.request
+    if _is_text(asked := request.get("type")) and (asked in _OPERATORS_ACTS or "by" in request):
+        kinds[AuditKind.OPERATOR] = players
     if _is_text(request.get("player")):
         players.add(request["player"])
     for event in entry.events:
         if event.type in _ROUTINE:
             continue
         if event.type in _KINDS:
-            kinds.add(_KINDS[event.type])
-        if player := getattr(event, "player", None):
+            kinds[_KINDS[event.type]] = players
+        elif player := getattr(event, "player", None):
             players.add(player)
-            if getattr(event, "timed_out", False):
-                kinds.add(AuditKind.TIMEOUT)
+            if event.type == "money_moved":
+                kinds.setdefault(AuditKind.MONEY, set()).add(player)
+            elif getattr(event, "timed_out", False):
+                kinds.setdefault(AuditKind.TIMEOUT, set()).add(player)
     return kinds, players
 
 

@@ -56,7 +56,7 @@ class TournamentState:
     tournament: TournamentRow
     settings: TournamentOpened
     prizes: tuple[Prize, ...]
-    """Provisional while entries are open."""
+    """Provisional while entries are open. A cancelled tournament has none."""
 
 
 class EntryStatus(StrEnum):
@@ -111,7 +111,7 @@ def tournament_state(database: Database, tournament: str) -> TournamentState | N
         stream = load_streams(connection, [tournament])[tournament]
     if (state := stream.tournament) is None:
         return None
-    paid = state.prizes
+    paid = () if state.status is TournamentStatus.CANCELLED else state.prizes
     if paid is None:
         paid = tuple(prizes(state.settings, state.entrants, state.prize_pool)) if state.entrants else ()
     return TournamentState(stream.seq, _row(state), state.settings, paid)
