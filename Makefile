@@ -4,7 +4,7 @@ PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: help soak schemas demo test lint kafka
+.PHONY: help demo test lint kafka schemas soak chaos bench
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -30,6 +30,12 @@ schemas: .venv/runtime-installed ## Generate schemas/ from the models
 soak: .venv/tests-installed ## Simulate faults from 2,000 seeds, or SEEDS=N
 	$(BIN)/python -m tests.simulation $(SEEDS)
 
+chaos: .venv/tests-installed ## Strike three brokers, two dealers and PostgreSQL with 50 faults, or FAULTS=N
+	$(BIN)/python -m tests.chaos $(FAULTS)
+
+bench: .venv/tests-installed .venv-peers/installed ## Run every benchmark beside its peers, or ONLY="engine latency"
+	$(BIN)/python -m benchmarks $(ONLY)
+
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "Croupier needs Python 3.11 or later: name one with PYTHON=" >&2; exit 2; }
 	$(PYTHON) -m venv .venv
@@ -43,3 +49,10 @@ $(BIN)/pip:
 	@echo "Installing Croupier and its test tools in .venv" >&2
 	@$(INSTALL) --editable '.[test]'
 	@touch $@ .venv/runtime-installed
+
+# Quix Streams pins older libraries than ours, so the peers have an environment of their own.
+.venv-peers/installed: benchmarks/peers/requirements.txt | $(BIN)/pip
+	@echo "Installing the peers in .venv-peers" >&2
+	@$(PYTHON) -m venv .venv-peers
+	@.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@

@@ -1,4 +1,4 @@
-"""`engines.py NAME` prints a peer's speed. Every engine, ours too, gets the same players and the same cards."""
+"""`engines.py NAME` prints a peer's speed. Every engine, ours too, gets the same players and cards."""
 
 import sys
 import time

@@ -62,7 +62,7 @@ def asyncapi(files: dict[str, Schema]) -> dict[str, Any]:
 
 def _components(files: dict[str, Schema]) -> dict[str, Schema]:
     moved = json.loads(json.dumps(files).replace("#/definitions/", "#/components/schemas/"))
-    schemas = {}
+    schemas: dict[str, Schema] = {}
     for schema in moved.values():
         del schema["$schema"]
         schemas |= schema.pop("definitions", {})

@@ -3,6 +3,8 @@
 import json
 import logging
 import sys
+import threading
+from asyncio import CancelledError
 
 from croupier.decider.time import timestamp
 from croupier.terminal import printable
@@ -34,3 +36,10 @@ def start_logging(service: str, log_format: str, level: str) -> None:
         handlers=[handler], level=logging.ERROR if level == "error" else logging.WARNING, force=True
     )
     logging.getLogger("croupier").setLevel(level.upper())
+    threading.excepthook = _report_thread
+
+
+def _report_thread(failure: threading.ExceptHookArgs) -> None:
+    """Faust's consumer thread ends by cancellation when it is stopped while the brokers are away."""
+    if not isinstance(failure.exc_value, CancelledError | SystemExit):
+        logging.getLogger(__name__).error("a thread has failed", exc_info=failure.exc_value)

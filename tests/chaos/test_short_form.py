@@ -1,0 +1,17 @@
+"""Each kind of fault that one broker allows, once. `make chaos` is the long form."""
+
+from random import Random
+
+from tests.chaos import campaigns
+
+
+def test_faults_on_kafka_lose_double_and_fork_nothing(tmp_path):
+    counts = campaigns.on_kafka(tmp_path, Random(1), brokers=1)
+    assert counts["faults"] == 6
+    assert counts["hands"] > 0
+
+
+def test_faults_on_the_embedded_log_lose_double_and_fork_nothing(tmp_path):
+    counts = campaigns.embedded(tmp_path, Random(1))
+    assert counts["faults"] == 4
+    assert counts["hands"] > 0
