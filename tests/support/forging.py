@@ -18,8 +18,8 @@ OPERATOR = {"by": "op", "reason": "a test"}
 class Stage:
     """Commands go to table `t1`, unless they name another stream."""
 
-    def __init__(self, seed=1):
-        self.room = DealerByHand(Random(seed))
+    def __init__(self, seed=1, keys=None):
+        self.room = DealerByHand(Random(seed), keys)
         self.log, self.keys = self.room.log, self.room.keys
         self._ids = count(1)
 

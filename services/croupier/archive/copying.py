@@ -9,7 +9,7 @@ from typing import NamedTuple
 from croupier.archive import segments
 from croupier.archive.dealers import why_not_at_rest
 from croupier.archive.manifest import FILE_NAME, Manifest, read_manifest, write_manifest
-from croupier.archive.segments import Segment
+from croupier.archive.segments import DamagedArchiveError, Segment
 from croupier.decider.time import timestamp
 from croupier.durable import sole_writer
 from croupier.errors import CroupierError, SettingError
@@ -38,7 +38,7 @@ def copy(location: Location, folder: Path, progress: Callable[[int], None] = lam
             taken, ends = timestamp(now_ms()), log.ends(Topic.EVENTS)
             records = 0
             for partition, end in ends.items():
-                start = _resume_from(folder, partition, manifest.ends[partition], end)
+                start = _resume_from(log, folder, partition, manifest.ends[partition], end)
                 records += _copy_run(log, Segment(folder, partition, start, end), progress)
             doubt = doubt or why_not_at_rest(location, log)
             if doubt is None and log.ends(Topic.EVENTS) != ends:
@@ -61,16 +61,33 @@ def _manifest_for(log: Log, folder: Path) -> Manifest:
     return manifest
 
 
-def _resume_from(folder: Path, partition: int, archived: int, end: int) -> int:
+def _resume_from(log: Log, folder: Path, partition: int, archived: int, end: int) -> int:
+    """Where the files end, provided that they have no gap and that the log still ends them as they do."""
+    files: list[Segment] = []
+    reached = 0
     for segment in segments.segments_on_disk(folder, partition):
-        if segment.start == archived:
-            archived = segment.end
-    if archived > end:
+        if segment.start == reached:
+            files.append(segment)
+            reached = segment.end
+    if reached < archived:
+        raise DamagedArchiveError(
+            f"{folder} lacks the file of partition {partition} that begins at offset {reached}:"
+            " put it back, or name a new folder"
+        )
+    if reached > end:
         raise CroupierError(
-            f"partition {partition} of the log ends at offset {end}, but {folder} has it up to {archived}:"
+            f"partition {partition} of the log ends at offset {end}, but {folder} has it up to {reached}:"
             " the log has lost records"
         )
-    return archived
+    # A log that was put back from a backup keeps its identity, and uses the same offsets again.
+    if last := next((record for file in reversed(files) for record in reversed(file.records())), None):
+        now = next(log.read(Topic.EVENTS, {partition: last.offset}), None)
+        if now is None or now.value != last.value:
+            raise CroupierError(
+                f"the log has another record than {folder} at offset {last.offset} of partition {partition}:"
+                " it was rewritten, or put back from a backup; keep this archive, and name a new folder"
+            )
+    return reached
 
 
 def _copy_run(log: Log, run: Segment, progress: Callable[[int], None]) -> int:

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field, TypeAdapter
+from pydantic import AfterValidator, Field, NonNegativeInt, TypeAdapter
 
 from croupier.decider.events import frozen
-from croupier.decider.time import Timestamp
+from croupier.decider.time import Timestamp, milliseconds, timestamp
 from croupier.durable import replace_file
 from croupier.errors import SettingError
 
@@ -20,9 +20,9 @@ class Manifest:
     format: int = FORMAT
     room: str
     """The identity of the log that was copied."""
-    ends: Annotated[tuple[int, ...], Field(min_length=1)]
+    ends: Annotated[tuple[NonNegativeInt, ...], Field(min_length=1)]
     """For each partition, the offset before which every record has been copied."""
-    taken: Annotated[Timestamp, Field(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$")] | None = None
+    taken: Annotated[Timestamp, AfterValidator(lambda time: timestamp(milliseconds(time)))] | None = None
     """When those ends were noted. Null until a first copy has finished."""
     dealers_stopped: bool = False
     """Whether the room had nothing beyond them, so that play can go on from here."""
@@ -42,7 +42,7 @@ def read_manifest(folder: Path) -> Manifest:
         return _MANIFEST.validate_python(stored)
     except OSError as error:
         raise SettingError(f"there is no archive in {folder}: {FILE_NAME}: {error.strerror}") from None
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, OverflowError):
         raise SettingError(f"{path} is damaged, or is not an archive's") from None
 
 

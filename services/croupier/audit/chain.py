@@ -12,7 +12,8 @@ from croupier.proof.seals import key_id_of
 class Link(NamedTuple):
     entry: Entry
     record: bytes
-    after_gap: bool = False
+    missing: int = 0
+    """How many entries are lacking just before it."""
 
 
 class Chain:
@@ -60,7 +61,7 @@ class Chain:
             self._broken(
                 due, "it is missing" if entry.seq == due + 1 else f"it is missing, up to {entry.seq - 1}"
             )
-            new = new._replace(after_gap=True)
+            new = new._replace(missing=entry.seq - due)
         elif entry.prev != self.head and self.seq:
             self._broken(self.seq, f"its hash is {self.head}, but entry {due} follows {entry.prev}")
         elif entry.prev != self.head:

@@ -60,10 +60,12 @@ class StreamAudit:
         self._tally.streams[self.name] = Head(seq=chain.seq, head=chain.head, books=books)
 
     def _examine(self, link: Link) -> None:
-        entry, record, after_gap = link
+        entry, record, missing = link
         kinds = set(map(type, entry.events))
         is_betting, self._is_due = kinds <= _BETTING, self._scope.has_time(entry.at)
-        self._astray |= after_gap
+        self._astray |= missing > 0
+        if missing > 1:  # One hand may have ended in the gap, and another begun with other cards.
+            self._hand = self._cards = None
         if HandStarted in kinds:
             self._begin_hand(entry)
         if entry.sig or not is_betting:

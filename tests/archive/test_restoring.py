@@ -1,0 +1,142 @@
+"""A room is archived, restored and played on, from each log to each."""
+
+import json
+from collections import defaultdict
+from contextlib import closing
+
+import pytest
+
+from croupier.archive import Archive, restoring
+from croupier.contract.records import read_hole_cards
+from croupier.errors import SettingError
+from croupier.log.location import Location
+from croupier.log.records import Topic
+from tests.support import rooms
+from tests.support.command_line import complaint, croupier
+from tests.support.forging import OPERATOR, Stage, log_of, records_of
+from tests.support.live_room import live_room
+
+
+@pytest.fixture
+def keys(tmp_path):
+    croupier("keys", "--keys", tmp_path / "keys")
+    return tmp_path / "keys"
+
+
+@pytest.fixture
+def vault(tmp_path):
+    return tmp_path / "vault"
+
+
+@pytest.fixture
+def new_embedded_room(tmp_path):
+    return Location(tmp_path / "new")
+
+
+@pytest.fixture
+def new_kafka_room(kafka, tmp_path):
+    room = rooms.unused_room(kafka, tmp_path / "new")
+    yield room
+    rooms.delete_topics(room)
+
+
+@pytest.fixture
+def archived(embedded_room, vault):
+    """The records of a room that is now in the vault."""
+    records = Stage().seat().play(hands=2).records
+    log_of(records, embedded_room.open()).close()
+    croupier("archive", vault, embedded_room)
+    return records
+
+
+def records_in(room):
+    with closing(room.open()) as log:
+        return records_of(log)
+
+
+def by_stream(room):
+    streams = defaultdict(list)
+    for record in records_in(room):
+        streams[json.loads(record)["stream"]].append(record)
+    return streams
+
+
+@pytest.mark.parametrize(
+    ("origin", "goal"), [("embedded", "embedded"), ("embedded", "kafka"), ("kafka", "kafka")]
+)
+def test_play_goes_on_in_mid_hand_and_audits_clean(request, tmp_path, keys, vault, origin, goal):
+    old, new = request.getfixturevalue(f"{origin}_room"), request.getfixturevalue(f"new_{goal}_room")
+    with live_room(old, keys) as room:
+        room.open().fold_round().act("all_in", "t1")
+        cards = room.log.read(Topic.CARDS, dict.fromkeys(range(room.log.partitions), 0))
+        dealt = [read_hole_cards(record.value) for record in cards]
+    report = tmp_path / "before.json"
+    report.write_text(croupier("audit", old, "--keys", keys, "--json").stdout)
+
+    assert "play can go on" in croupier("archive", vault, old).stdout
+    croupier("restore", vault, new, *(["--partitions", 3] if new.kafka else []))
+    assert by_stream(new) == by_stream(old)
+
+    with live_room(new, keys) as room:
+        seating = {"id": "t2-bo", "type": "sit_down", "table": "t2", "player": "bo", "chips": 200}
+        assert room.send(seating)[0]["events"][0]["type"] == "command_repeated"
+        room.act("all_in", "t1")
+        shown = {event["player"]: event["cards"] for event in room.events("cards_shown")}
+        assert shown == {each.player: each.cards for each in dealt if (each.table, each.hand) == ("t1", 2)}
+        room.act("fold", "t2")
+        player = room.hands_in_play()["m1~1"].turn.player
+        room.send({"type": "remove_player", "tournament": "m1", "player": player, **OPERATOR})
+        room.until(lambda: room.events("tournament_ended"))
+
+    after = json.loads(croupier("audit", new, "--keys", keys, "--earlier", report, "--json").stdout)
+    assert after["checked"]["decks"] == after["checked"]["hands"] >= 6
+    assert after["streams"]["m1"]["books"]["credits"] == 100
+    assert "new_streams" not in after["unchecked"]
+
+
+def test_a_live_archive_serves_for_audit_only_until_it_is_taken_again(room, keys, vault, new_embedded_room):
+    with live_room(room, keys) as live:
+        live.open()
+        assert "it serves for audit only: a dealer is running" in croupier("archive", vault, room).stdout
+        assert "serves for audit only" in complaint("restore", vault, new_embedded_room)
+        assert not new_embedded_room.data.exists()
+        assert "clean: streams 4," in croupier("audit", "--archive", vault, "--keys", keys).stdout
+        live.fold_round()
+    new_records = len(records_in(room)) - len(records_of(Archive(vault)))
+    assert f"added {new_records} records" in croupier("archive", vault, room).stdout
+    croupier("restore", vault, new_embedded_room)
+    assert by_stream(new_embedded_room) == by_stream(room)
+
+
+def test_a_room_that_is_not_empty_is_left_alone(archived, vault, embedded_room):
+    assert "is not empty" in complaint("restore", vault, embedded_room)
+    assert records_in(embedded_room) == archived
+
+
+def test_the_embedded_log_has_no_partitions_to_choose(archived, vault, new_embedded_room):
+    assert "need --kafka" in complaint("restore", vault, new_embedded_room, "--partitions", 4)
+
+
+def test_an_interrupted_restore_blocks_the_room_until_it_is_run_again(
+    archived, vault, keys, new_embedded_room, monkeypatch, tmp_path
+):
+    def interrupt(self, records):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(restoring, "BATCH_RECORDS", 5)
+    with monkeypatch.context() as patched:
+        patched.setattr("croupier.cli.progress.Progress.__call__", interrupt)
+        croupier("restore", vault, new_embedded_room, status=130)
+    assert records_in(new_embedded_room) == archived[:5]
+    with pytest.raises(SettingError, match="has not finished"), live_room(new_embedded_room, keys):
+        pass
+    assert "has not finished" in complaint("audit", new_embedded_room)
+    assert "has not finished" in complaint("archive", tmp_path / "other", new_embedded_room)
+
+    assert f"restored {len(archived)} records" in croupier("restore", vault, new_embedded_room).stdout
+    assert records_in(new_embedded_room) == archived
+
+
+def test_a_restored_room_needs_a_new_archive(archived, vault, new_embedded_room):
+    croupier("restore", vault, new_embedded_room)
+    assert "another log's archive" in complaint("archive", vault, new_embedded_room)
