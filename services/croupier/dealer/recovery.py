@@ -113,6 +113,8 @@ def _fold_entries(log: Log, recovered: dict[int, Recovered]) -> None:
 
 def _require_keys(streams: Streams, keys: Keys, now_ms: int) -> None:
     """Stop before answering anything, rather than at the first hand or retry that cannot be served."""
+    # However long a room has stood idle, its last commands count: else another room's keys would pass.
+    now_ms = min(now_ms, max((old.received_ms for stream in streams for old in stream.ids), default=now_ms))
     for stream in streams:
         needed = {key_id_of(old.fingerprint) for old in stream.ids if now_ms - old.received_ms <= MEMORY_MS}
         if stream.table and stream.table.sealed:

@@ -49,7 +49,8 @@ def load(path: Path, role: Role) -> Keys:
         keys = Keys(**{str(p): _ring(p, stored[p]) for p in _RINGS[role] if p in stored})
     except OSError as error:
         raise SettingError(
-            f"cannot read keys from {path}: {error.strerror}; `croupier keys` makes them"
+            f"cannot read keys from {path}: {error.strerror}; give the room's own with --keys,"
+            " or for a new room run `croupier keys`"
         ) from None
     except (ValueError, LookupError, TypeError, AttributeError):
         raise SettingError(f"{path} is damaged, or is not a key file") from None

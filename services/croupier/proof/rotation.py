@@ -24,6 +24,8 @@ class Change(Enum):
 
 def update(folder: Path, change: Change = Change.NONE) -> list[str]:
     """Make what is missing and apply the change. Returns a line for each file, and for what comes next."""
+    if change is not Change.NONE and not any((folder / role.file_name).exists() for role in Role):
+        raise SettingError(f"there are no keys to rotate in {folder}: check --keys")
     with sole_writer(folder, 0o700):
         held = {
             role: key_files.load(path, role) for role in Role if (path := folder / role.file_name).exists()
@@ -34,8 +36,6 @@ def update(folder: Path, change: Change = Change.NONE) -> list[str]:
                 f"{folder} has keys but no {Role.DEALER.file_name}, and new ones would not match them: "
                 "put that file back, or name an empty folder"
             )
-        if before is None and change is not Change.NONE:
-            raise SettingError(f"there are no keys to rotate in {folder}: check --keys")
         keys = _changed(before, change) if before else Keys.generate()
         for role, old in held.items():
             if not _is_part_of(old, keys):
