@@ -58,6 +58,10 @@ def command(
     viewer = Viewer(keys_at_hand(location, keys), player, auditor)
     if hand is None and (seq is None or as_json or not viewer.is_spectator):
         raise SettingError("name the HAND to retell; only --seq by itself needs none")
+    if sum((player is not None, auditor, as_json)) > 1:
+        raise SettingError("give only one of --as, --auditor and --json")
+    if as_json and seq is not None:
+        raise SettingError("--json prints the whole hand, and takes no --seq")
     if not (viewer.is_spectator or viewer.keys.audit):
         raise SettingError("unshown cards need the audit key: give --keys auditor.json")
     if not table.isprintable():
