@@ -1,7 +1,10 @@
 """`check`, `import` and `export` as commands, on real hands and real logs."""
 
 import json
+import os
 import tomllib
+from collections import Counter
+from contextlib import closing
 
 import pytest
 
@@ -9,8 +12,15 @@ from croupier import Client
 from croupier.engine.events import HandEnded
 from croupier.proof import key_files
 from croupier.proof.keys import Keys
+from croupier.views.queries.leaderboards import cash_leaderboard
+from croupier.views.store.database import Database
 from tests.support.histories import PHH, STARS, edited
+from tests.support.models import entry_count
 from tests.support.rooms import flags
+from tests.support.waiting import wait_until
+
+HANDS = int(os.environ.get("CROUPIER_TEST_HANDS", 250))
+PATIENCE = 120 + HANDS // 30
 
 
 def test_every_real_hand_gets_its_verdict(processes, hands):
@@ -56,22 +66,28 @@ def test_in_and_out_of_a_new_embedded_room(processes):
     assert "2026-12-25" in processes.run("export", "--since", "yesterday", status=2).stderr
 
 
-def test_a_slice_of_pluribus_through_kafka(processes, hands, kafka_room, tmp_path):
-    text = (hands / "phh" / "pluribus.phhs").read_text().partition("[251]")[0]
-    (tmp_path / "slice.phhs").write_text(text)
-    recorded = [
-        dict(zip(h["players"], h["finishing_stacks"], strict=True)) for h in tomllib.loads(text).values()
-    ]
+def test_pluribus_through_kafka_to_a_leaderboard(processes, hands, kafka_room):
+    text = (hands / "phh" / "pluribus.phhs").read_text().partition(f"[{HANDS + 1}]\n")[0]
+    records = list(tomllib.loads(text).values())
     key_files.save(Keys.generate(), kafka_room.data / "keys")
-    processes.start("serve", "dealer", *flags(kafka_room))
+    processes.start("serve", "dealer", "projector", *flags(kafka_room))
 
-    assert processes.run("import", "slice.phhs", *flags(kafka_room)).stdout == "250 hands: 250 imported\n"
+    def imported():
+        return processes.run("import", "-", *flags(kafka_room), input=text, timeout_seconds=PATIENCE).stdout
+
+    assert imported() == f"{HANDS:,} hands: {HANDS:,} imported\n"
     with Client.open(kafka=kafka_room.kafka, prefix=kafka_room.prefix) as client:
         entries = list(client.history())
     opened = {entry.stream: entry.received for entry in entries if entry.seq == 1}
     entries.sort(key=lambda entry: opened[entry.stream])
     ended = [event.stacks for entry in entries if (event := entry.first(HandEnded))]
-    assert ended == [pytest.approx(stacks, abs=0.5) for stacks in recorded]
-    assert (
-        processes.run("import", "slice.phhs", *flags(kafka_room)).stdout == "250 hands: 250 already there\n"
-    )
+    nets = Counter()
+    for stacks, hand in zip(ended, records, strict=True):
+        assert [stacks[name] for name in hand["players"]] == pytest.approx(hand["finishing_stacks"], abs=0.5)
+        for name, before in zip(hand["players"], hand["starting_stacks"], strict=True):
+            nets[name] += stacks[name] - before
+
+    with closing(Database(kafka_room)) as database:
+        wait_until(lambda: entry_count(database) == len(entries), PATIENCE, processes.output)
+        assert {row.player: row.net for row in cash_leaderboard(database, imported=True).rows} == dict(nets)
+    assert imported() == f"{HANDS:,} hands: {HANDS:,} already there\n"
