@@ -27,7 +27,7 @@ async def count(records):
         if number == 1:
             began = time.monotonic()
         if number == int(total):
-            os.write(1, b"%f\\n" % (number / (time.monotonic() - began)))
+            os.write(1, b"\\n%f\\n" % (number / (time.monotonic() - began)))
             os._exit(0)
 
 faust.Worker(app, loglevel="critical", quiet=True).execute_from_commandline()
