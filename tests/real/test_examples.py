@@ -50,6 +50,14 @@ def test_a_wallet_balances_across_retries_and_restarts(program, kafka_room, proc
         lines = [json.loads(line) for line in backend.output.splitlines() if line.startswith('{"player"')]
         return {line["player"]: (line["balance"], line["reserved"]) for line in lines}
 
+    def wait_until_sent(count):
+        # Java compiles the example at each start, which is slow on a busy machine.
+        wait_until(
+            lambda: log.ends(Topic.COMMANDS)[partition] == count,
+            timeout_seconds=180,
+            explain=lambda: f"sent: {log.ends(Topic.COMMANDS)}\n{processes.output()}",
+        )
+
     with closing(kafka_room.open()) as log:
         partition = log.partition_of("example")
         abort_a_windfall(kafka_room, partition)
@@ -57,10 +65,10 @@ def test_a_wallet_balances_across_retries_and_restarts(program, kafka_room, proc
         sendable = len(mid_hand) - 1  # Ana cannot pay for her first top-up.
 
         killed = start(mid_hand)
-        wait_until(lambda: log.ends(Topic.COMMANDS)[partition] == sendable, explain=processes.output)
+        wait_until_sent(sendable)
         killed.kill()
         restarted = start(mid_hand)
-        wait_until(lambda: log.ends(Topic.COMMANDS)[partition] == 2 * sendable, explain=processes.output)
+        wait_until_sent(2 * sendable)
 
         with dealing(log):
             assert wallets(restarted) == {"ana": (800, 50), "bo": (700, 0)}

@@ -1,5 +1,6 @@
 """The demo: every service on an embedded log, bots at its tables, and their play told on the terminal."""
 
+import os
 import secrets
 import socket
 import threading
@@ -17,7 +18,7 @@ from croupier.bots.plan import Plan
 from croupier.cli.services import in_background, stop_after, stop_on_signals
 from croupier.contract.entries import Entry
 from croupier.dealer.service import prepare_embedded
-from croupier.errors import UnavailableError
+from croupier.errors import SettingError, UnavailableError
 from croupier.log.interface import Log
 from croupier.log.records import Topic
 from croupier.proof.key_files import load_token_key
@@ -29,7 +30,7 @@ _CATCH_UP_SECONDS = 20
 
 
 def run_demo(settings: Settings, port: int | None, seconds: float, think_seconds: float) -> None:
-    settings = replace(settings, port=port or _free_port(settings), log_level="warning")
+    settings = replace(settings, port=_free_port(settings, port), log_level="warning")
     prepare_embedded(settings)
     stop, failed = threading.Event(), threading.Event()
     stop_on_signals(stop)
@@ -38,6 +39,8 @@ def run_demo(settings: Settings, port: int | None, seconds: float, think_seconds
         closing(settings.location.open()) as log,
     ):
         stage = _Stage(settings, log)
+        if not _wait_for_api(settings, stop, failed):
+            return
         click.echo(f"Dashboard: {stage.link}\n" + ("" if seconds else "Ctrl-C ends the demo.\n"))
         stop_after(seconds, stop)
         play(
@@ -56,19 +59,33 @@ def run_demo(settings: Settings, port: int | None, seconds: float, think_seconds
 def _plan(log: Log, think_seconds: float) -> Plan:
     name = f"demo-{secrets.token_hex(2)}" if any(log.read(Topic.EVENTS, {0: 0})) else "demo"
     pace = {"pause_seconds": min(3, 4 * think_seconds), "time_bank_seconds": 30, "labels": ["demo"]}
-    return Plan(
-        name, tables=4, players=5, entrants=12, table={"seats": 6, **pace}, tournament={"seats": 6, **pace}
-    )
+    table = {"seats": 6, **pace}
+    levels = [
+        {"small_blind": blind // 2, "big_blind": blind, "ante": blind // 10, "minutes": 2}
+        for blind in (50, 100, 200, 400, 800, 1_600)
+    ]
+    return Plan(name, tables=4, players=5, entrants=12, table=table, tournament={**table, "levels": levels})
 
 
-def _free_port(settings: Settings) -> int:
-    """The usual port, or any other if that is taken."""
-    with socket.socket() as probe:
-        try:
-            probe.bind((settings.host, settings.port))
-        except OSError:
-            probe.bind((settings.host, 0))
+def _free_port(settings: Settings, wanted: int | None) -> int:
+    """With none wanted, the usual port, or any other if that is taken."""
+    try:
+        probe = socket.create_server((settings.host, wanted or settings.port))
+    except OSError as error:
+        if wanted:
+            reason = os.strerror(error.errno or 0)
+            raise SettingError(f"cannot listen on {settings.host}:{wanted} (--port): {reason}") from None
+        probe = socket.create_server((settings.host, 0))
+    with probe:
         return int(probe.getsockname()[1])
+
+
+def _wait_for_api(settings: Settings, stop: threading.Event, failed: threading.Event) -> bool:
+    """So that the link works from the moment that it is printed. False if the demo ends first."""
+    while not (failed.is_set() or stop.wait(0.05)):
+        with suppress(OSError), socket.create_connection((settings.host, settings.port), timeout=1):
+            return True
+    return False
 
 
 class _Stage:
@@ -77,7 +94,7 @@ class _Stage:
         from croupier.api.tokens import Role, mint
         from croupier.views.store.database import Database
 
-        token = mint(load_token_key(settings.keys_path), Role, "you")
+        token = mint(load_token_key(settings.keys_path), Role, "guest")
         self.link = f"http://{settings.host}:{settings.port}/#token={token}"
         self._log = log
         self._database = Database(settings.location, None)

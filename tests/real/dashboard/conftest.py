@@ -1,7 +1,10 @@
-"""Chromium, and a room served by `croupier serve`. Any script error or breach of policy fails a test."""
+"""Chromium, and a room served by `croupier serve`. A script error, a breach of policy or a request to
+another host fails a test.
+"""
 
 import shutil
 from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -15,7 +18,7 @@ from tests.support.processes import Processes, free_port
 from tests.support.services import lacking
 from tests.support.waiting import wait_until
 
-PATIENCE_MS = 8_000
+PATIENCE_MS = 20_000
 
 
 # Not for the whole session: while Playwright is open, no other test could run an asyncio loop.
@@ -54,11 +57,16 @@ def new_page(browser):
         if message.type == "error" and not message.text.startswith("Failed to load resource"):
             faults.append(message.text)
 
+    def note_host(request):
+        if urlsplit(request.url).hostname not in ("127.0.0.1", None):
+            faults.append(f"a request to {request.url}")
+
     def new_page(**options):
         contexts.append(browser.new_context(reduced_motion="reduce", **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.on("console", note)
+        page.on("request", note_host)
         page.on("pageerror", faults.append)
         page.on("dialog", lambda dialog: (faults.append(f"a script ran: {dialog.message}"), dialog.dismiss()))
         return page

@@ -50,6 +50,7 @@ def test_the_audit_log_is_filtered_and_its_filters_are_kept_in_the_address(visit
     page.get_by_label("Table or tournament").fill(TABLE)
     page.keyboard.press("Enter")
     expect(rows(page, "Audit log")).to_have_count(7)
+    expect(rows(page, "Audit log").nth(1).locator(".what b")).to_have_text("Fold")
     page.get_by_label("Kind").select_option("money")
     expect(rows(page, "Audit log")).to_contain_text(["debit of €100.00", "debit of €100.00"])
     page.get_by_label("Player", exact=True).fill(FORMULA)
@@ -144,6 +145,13 @@ def test_an_expired_token_asks_for_another_and_then_shows_the_page_that_was_want
     page.get_by_role("button", name="Sign out").click()
     page.reload()
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+
+
+def test_the_apis_own_docs_are_drawn_with_no_token(api, new_page):
+    page = new_page()
+    page.goto(f"{api.url}/docs")
+    page.get_by_text("/v1/commands", exact=True).click()
+    expect(page.get_by_text("Request body")).to_be_visible()
 
 
 def test_a_lagging_projection_is_announced(api, visit):

@@ -72,7 +72,7 @@ def test_a_player_takes_a_seat_plays_a_hand_and_leaves(api, visit):
     open_table(api, "played", {"bo": 10_000})
     page = visit("/tables/played", "player backend", "ana")
     seat(page, 4).get_by_role("button", name="Sit here").click()
-    page.get_by_label("Chips, in EUR").fill("80,5")
+    page.get_by_label("Amount (EUR)").fill("80,5")
     button(page, "Sit down").click()
     expect(seat(page, 4)).to_contain_text("€80.50")
 
@@ -106,6 +106,24 @@ def test_a_player_takes_a_seat_plays_a_hand_and_leaves(api, visit):
     expect(bet(page, 1)).to_have_text("+€5.50")
     button(page, "Leave").click()
     expect(button(page, "Take a seat")).to_be_visible()
+
+
+def test_a_hand_is_played_by_keyboard_and_a_key_alone_makes_no_choice(api, visit):
+    api.deal("keys", action_seconds=600)
+    page = visit("/tables/keys", "player", "ana")
+    expect(button(page, "Fold")).to_be_visible()
+    page.keyboard.press("f")
+    expect(button(page, "Fold")).to_be_focused()
+    page.keyboard.type("r8\n")
+    expect(bet(page, 1)).to_have_text("8")
+
+    name = seat(page, 2).get_by_role("link")
+    name.focus()
+    api.send({"type": "act", "table": "keys", "player": "bo", "action": "raise", "to": 20})
+    expect(button(page, "Call 12")).to_be_visible()
+    expect(name).to_be_focused()
+    page.keyboard.type("c\n")
+    expect(page.locator(".total b")).to_have_text("40")
 
 
 def test_a_player_who_cannot_bring_chips_is_offered_no_seat(api, visit):
@@ -217,14 +235,12 @@ def test_the_pages_fold_agrees_with_the_dealer_on_every_stack_and_pot(visit):
 
 def test_the_demos_link_leads_to_a_seat_against_the_bots(processes, new_page):
     demo = processes.start("demo", "--port", free_port(), "--seconds", 300, "--think-seconds", 0.05)
-    link = wait_until(lambda: re.search(r"(http://\S+#token=\S+)\n", demo.output), explain=processes.output)[
-        1
-    ]
-    wait_until(lambda: "wins" in demo.output, explain=processes.output)
     page = new_page()
-    page.goto(link)
+    page.set_default_timeout(60_000)  # The projector may still be starting.
+    link = wait_until(lambda: re.search(r"http://\S+#token=\S+(?=\n)", demo.output), explain=processes.output)
+    page.goto(link[0])
     page.get_by_role("link", name="demo-1").click()
     button(page, "Take a seat").click()
     button(page, "Sit down").click()
     button(page, "Fold").click()
-    expect(page.get_by_role("region", name="Hand log")).to_contain_text("you folds")
+    expect(page.get_by_role("region", name="Hand log")).to_contain_text("guest folds")

@@ -35,10 +35,15 @@ export function auditLog({ node, signal, query }) {
 
 function account(row) {
   const kinds = row.kinds.map((kind) => badge(capitalised(kind), KINDS[kind]));
-  const summary = el("summary", el("span.what", el("b", capitalised(row.request ?? "unknown")), kinds), el("small", gist(row)));
+  const summary = el("summary", el("span.what", el("b", title(row)), kinds), el("small", gist(row)));
   const details = el("details.entry", summary);
   details.addEventListener("toggle", () => details.append(...record(row)), { once: true });
   return details;
+}
+
+function title({ request, entry }) {
+  const acted = request === "act" && entry.events.find((event) => event.type === "player_acted");
+  return acted ? capitalised(acted.action) + (acted.all_in ? ", all in" : "") : capitalised(request ?? "unknown");
 }
 
 function gist({ code, message, by, reason, events, entry }) {

@@ -38,10 +38,13 @@ export function ledger({ node, signal, query }) {
 
 function books(row, rows) {
   const labelled = rows.filter(({ currency, label }) => currency === row.currency && label !== null);
-  const money = (name, key) => [name, (line) => amount(line[key], row.currency), "number"];
+  const money = (name, key, style = "number") => [name, (line) => amount(line[key], row.currency), style];
   const columns = [
     ["Label", (line) => el("bdi", line.label)],
-    ...[["Debits", "debits"], ["Credits", "credits"], ["Rake", "rake"], ["Fees", "fees"]].map((pair) => money(...pair)),
+    money("Debits", "debits"),
+    money("Credits", "credits"),
+    money("Rake", "rake", "number minor"),
+    money("Fees", "fees", "number minor"),
     ["Books", verdict, "number"],
   ];
   const byLabel = labelled.length > 0 && [grid(`${row.currency} by label`, columns, labelled), el("p.footnote", "Labels may overlap, so these rows are not to be added up.")];

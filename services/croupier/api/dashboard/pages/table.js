@@ -17,7 +17,7 @@ import { Rail } from "../table/rail.js";
 const TICK_MS = 200;
 
 export async function liveTable({ node, signal }, id) {
-  const [rail, log] = [new Rail(), new HandLog()];
+  const [rail, log] = [new Rail(signal), new HandLog()];
   const felt = new Felt((seat) => rail.sit(seat));
   const [about, state, missing] = [el("div.about"), el("span"), el("div.remarks")];
   const { me } = rail;

@@ -4,13 +4,27 @@ import { amount, typed, unitsOf } from "../parts/amounts.js";
 import { el } from "../parts/dom.js";
 import { potSizedTo } from "./pots.js";
 
+const KEYS = { fold: "F", check: "C", call: "C", wager: "R" };
+
+/** A key only goes to its choice, and Enter makes it, so that a stray key never folds a hand. */
+export function focusChoice(node, event) {
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  const control = [...node.querySelectorAll("[aria-keyshortcuts]")].find((each) => each.getAttribute("aria-keyshortcuts") === event.key?.toUpperCase());
+  if (!control || event.target.closest("dialog")) return;
+  event.preventDefault();
+  control.focus();
+  control.select?.();
+}
+
+const shortcut = (choice) => ({ "aria-keyshortcuts": KEYS[choice], title: `${KEYS[choice]}, then Enter` });
+
 /** `onAct(fields, controls)` sends the choice. Each carries the turn's number, so a late click lands on no later turn. */
 export function turnControls(table, onAct) {
   const { hand, currency } = table;
   const { turn, actions, call, min_to, player } = hand.turn;
   const act = (fields) => onAct(fields, controls);
   const choice = (action, label, size) =>
-    el(`button.choice.${action}`, { type: "button", onclick: () => act({ action, turn }) }, label, size && [" ", el("b", size)]);
+    el(`button.choice.${action}`, { type: "button", onclick: () => act({ action, turn }), ...shortcut(action) }, label, size && [" ", el("b", size)]);
   const callsAll = call === hand.players.get(player).chips;
   const choices = el(
     "div.choices",
@@ -28,8 +42,8 @@ function offerWager(form, choices, { hand, currency }, act) {
   const { turn, actions, min_to, max_to, player } = hand.turn;
   const { bet, chips } = hand.players.get(player);
   const wager = ["bet", "raise"].find((action) => actions.includes(action)) ?? "all_in";
-  const send = el("button.choice.wager");
-  const box = el("input", { inputmode: "decimal", autocomplete: "off", "aria-label": "Amount" });
+  const send = el("button.choice.wager", shortcut("wager"));
+  const box = el("input", { inputmode: "decimal", autocomplete: "off", "aria-label": "Amount", ...shortcut("wager") });
   const slider = el("input", { type: "range", min: 0, max: 1000, "aria-label": "Size" });
   // Most bets are near the least, so the slider gives that end more room.
   const fromSlider = () => min_to + Math.round((slider.value / 1000) ** 2 * (max_to - min_to));

@@ -7,10 +7,10 @@ import { countdown } from "../parts/times.js";
 import { send } from "../room/api.js";
 import { session } from "../room/session.js";
 import { buyInDialog } from "./buy-in.js";
-import { turnControls } from "./controls.js";
+import { focusChoice, turnControls } from "./controls.js";
 
 export class Rail {
-  constructor() {
+  constructor(signal) {
     this.me = session.can("play") ? session.me.subject : null;
     this.turn = el("div.turn");
     this.status = el("p.standing", { role: "status" });
@@ -18,6 +18,7 @@ export class Rail {
     this.complaint = complaint();
     const seat = el("div.seating", el("div", this.status, this.complaint.node), this.seating);
     this.node = el("section.rail", { "aria-label": "Your seat", hidden: this.me === null }, seat, this.turn);
+    addEventListener("keydown", (event) => focusChoice(this.turn, event), { signal });
   }
 
   get mayBuy() {

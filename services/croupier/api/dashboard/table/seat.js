@@ -14,6 +14,7 @@ export class Seat {
     Object.assign(this, { number, onSit });
     this.cards = el("div.hole");
     this.plate = el("div.plate");
+    this.chips = el("span.chips");
     this.tag = el("div.tag-holder");
     this.clock = el("div.turn-clock", { "aria-hidden": "true" }, el("i"), el("b"));
     const button = el("span.dealer-button", { role: "img", "aria-label": "Dealer button" }, "D");
@@ -48,11 +49,9 @@ export class Seat {
     for (const [state, on] of Object.entries(states)) this.node.classList.toggle(state, !!on);
 
     redraw(this.cards, [hand?.number, cards], () => splitCards(cards).map(card));
-    redraw(this.plate, [name, chips, allIn, maySit], () =>
-      name === undefined
-        ? this.vacancy(maySit)
-        : [playerLink(name), el("span.chips", allIn ? "All in" : amount(chips, currency))],
-    );
+    // The chips are drawn apart, so that a name keeps the keyboard's focus while its player bets.
+    redraw(this.plate, [name, maySit], () => (name === undefined ? this.vacancy(maySit) : [playerLink(name), this.chips]));
+    if (name !== undefined) redraw(this.chips, [chips, allIn], () => (allIn ? "All in" : amount(chips, currency)));
     const tag = tagOf(playing, seated, acting && hand.turn);
     redraw(this.tag, tag, () => tag && el("span.tag", { "data-kind": tag[0] }, tag[1]));
     const [bet, won] = [playing?.bet, playing?.won];
