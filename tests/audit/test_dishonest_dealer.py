@@ -232,7 +232,8 @@ def test_a_leaver_is_credited_less_than_they_had(honest, forgery):
 
 class TestTournament:
     @pytest.fixture(scope="class")
-    def honest(self):
+    @classmethod
+    def honest(cls):
         return play_out(Plan(entrants=7, tournament={"seats": 4, "chips": 500, "payouts": [60, 40]}), seed=3)
 
     @pytest.fixture
@@ -266,9 +267,9 @@ class TestTournament:
 
     def test_the_tournament_hears_other_stacks_than_the_table_reported(self, honest, forgery):
         entry, reported = forgery.find("stacks_reported")
-        richest, *_, poorest = sorted(reported["stacks"], key=reported["stacks"].get, reverse=True)
+        richest, second, *_ = sorted(reported["stacks"], key=reported["stacks"].get, reverse=True)
         for stacks in (reported["stacks"], entry["request"]["hand"]["stacks"]):
-            stacks |= {richest: stacks[richest] - 1, poorest: stacks[poorest] + 1}
+            stacks |= {richest: stacks[richest] - 1, second: stacks[second] + 1}
         assert list(found(forgery, entry, honest.keys)) == ["messages"]
 
     def test_a_whole_table_is_taken_out_of_the_log(self, honest, forgery):

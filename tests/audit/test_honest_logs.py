@@ -188,3 +188,14 @@ def test_a_field_that_is_seated_over_several_records():
     assert tally.failures == []
     assert tally.streams["m"].books["credits"] == 3_500
     assert any(b'"work_deferred"' in record for record in stage.records)
+
+
+def test_a_supplied_muck_that_comes_after_the_hand_was_turned_up():
+    stage = Stage().seat(cards="supplied")
+    stage.send("start_hand", button=1, hole_cards={"ana": "AsKd", "bo": "2c2d", "cy": "7h8h"})
+    for _ in range(3):
+        stage.act("all_in")
+    stage.send("pause", **OPERATOR)
+    stage.send("supply_cards", board="Ks9d7s4c3s", mucked=["bo"])
+    stage.send("resume", **OPERATOR)
+    assert require_clean(stage).hands == 1

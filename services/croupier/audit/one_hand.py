@@ -3,7 +3,8 @@
 It cannot see what came before, such as the stacks or the button of the last hand. `croupier audit` does.
 """
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import StrEnum
 
@@ -18,7 +19,6 @@ from croupier.engine.events import (
     AntePosted,
     BetReturned,
     BlindPosted,
-    CardsNeeded,
     HandEnded,
     HandEvent,
     HandStarted,
@@ -74,9 +74,10 @@ def verify_hand(
     supplied = settings.cards is CardOrigin.SUPPLIED if settings else None
     cards = HandCards(entries[0].stream, started, supplied, keys, complain)
     try:
-        cards.see(event for entry in entries for event in entry.events)
-        if fault := _departure(started, entries, cards):
+        seen = _seen_in_turn(entries, cards)
+        if fault := _departure(started, entries, seen, cards):
             complain(Check.RULES, fault)
+        deque(seen, maxlen=0)  # The cards are checked to the end, wherever the rules failed.
     except Exception as error:  # The engine counts on events that it made, and these could be anything.
         complain(Check.RULES, f"the rules cannot follow it: {type(error).__name__}: {error}")
 
@@ -139,24 +140,36 @@ def _of_hand(entries: Sequence[Entry], hand: int) -> list[Entry]:
     return own
 
 
-def _departure(started: HandStarted, entries: Sequence[Entry], cards: HandCards) -> str | None:
+def _seen_in_turn(entries: Sequence[Entry], cards: HandCards) -> Iterator[Entry]:
+    """Supplied cards and mucks can come late, so the engine must know no more than the dealer then did."""
+    for entry in entries:
+        cards.see(entry.events)
+        yield entry
+
+
+def _departure(
+    started: HandStarted, entries: Sequence[Entry], seen: Iterator[Entry], cards: HandCards
+) -> str | None:
     if started.rules != RULES_VERSION:
         return f"it was dealt by version {started.rules} of the rules, and this is version {RULES_VERSION}"
-    logged = [(entry, _timeless(e)) for entry in entries for e in entry.events if _is_compared(e)]
-    turns = next((event.turn - 1 for _, event in logged if isinstance(event, TurnStarted)), 0)
-    play = Play(started, cards.deck, _posts(started, entries[0]), turns)
-    for place, (entry, event) in enumerate(logged):
-        if isinstance(event, HandVoided):
-            return _fault_in_voiding(started, [event for _, event in logged[place + 1 :]])
-        if (
-            place == len(play.events)
-            and isinstance(event, PlayerActed)
-            and (fault := _act(play, entry, event))
-        ):
-            return f"entry {entry.seq}: {fault}"
-        due = play.events[place] if place < len(play.events) else None
-        if event != due:
-            return f"entry {entry.seq}: {difference(event, due)}"
+    turns = next((turn.turn - 1 for entry in entries if (turn := entry.first(TurnStarted))), 0)
+    play, place = None, 0
+    for entry in seen:
+        play = play or Play(started, cards.deck, _posts(started, entry), turns)
+        play.cards = cards.deck
+        logged = [_timeless(event) for event in entry.events if isinstance(event, HandEvent | HandVoided)]
+        for count, event in enumerate(logged, start=1):
+            if isinstance(event, HandVoided):
+                return _fault_in_voiding(started, logged[count:])
+            if place == len(play.events):
+                if not isinstance(event, PlayerActed):
+                    play.go_on()
+                elif fault := _act(play, entry, event):
+                    return f"entry {entry.seq}: {fault}"
+            due = play.events[place] if place < len(play.events) else None
+            if event != due:
+                return f"entry {entry.seq}: {difference(event, due)}"
+            place += 1
     return None
 
 
@@ -187,11 +200,6 @@ def _fault_in_voiding(started: HandStarted, events: Sequence[Event]) -> str | No
     }:
         return None
     return "the hand is voided, but not every bet is given back"
-
-
-def _is_compared(event: Event) -> bool:
-    """Here all cards are known from the start, so the engine never has to ask for any."""
-    return isinstance(event, HandEvent | HandVoided) and not isinstance(event, CardsNeeded)
 
 
 def _timeless(event: Event) -> Event:
