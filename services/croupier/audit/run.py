@@ -5,8 +5,8 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from multiprocessing.connection import Connection, wait
 from typing import cast
 
@@ -68,33 +68,56 @@ def _settled(log: ReadableLog) -> str | None:
 def _in_parallel(
     source: Source, log: ReadableLog, shares: Sequence[Share], scope: Scope, progress: Progress
 ) -> Tally:
-    if len(shares) < 2:
-        return audit_share(log, shares[0], scope, progress) if shares else Tally()
+    """This process takes the first share, and so is at work while the others start."""
     # A fork would start sooner, but neither Kafka's client nor SQLite survives one.
     context, tally = multiprocessing.get_context("spawn"), Tally()
     workers = {}
-    try:
-        for share in shares:
-            ours, theirs = context.Pipe(duplex=False)
-            worker = context.Process(target=_work, args=(source, share, scope, theirs), daemon=True)
-            worker.start()
-            theirs.close()
-            workers[ours] = worker
-        working = list(workers)
-        while working:
-            for pipe in cast(list[Connection], wait(working)):
+    working: list[Connection] = []
+
+    def listen(timeout_seconds: float | None) -> None:
+        while working and (ready := wait(working, timeout_seconds)):
+            for pipe in cast(list[Connection], ready):
                 news = _hear(pipe)
                 if isinstance(news, Tally):
                     tally.add(news)
                     working.remove(pipe)
                 else:
                     progress(news)
+
+    def report(offsets: float) -> None:
+        progress(offsets)
+        listen(0)
+
+    try:
+        for share in shares[1:]:
+            ours, theirs = context.Pipe(duplex=False)
+            worker = context.Process(target=_work, args=(source, share, scope, theirs), daemon=True)
+            worker.start()
+            theirs.close()
+            workers[ours] = worker
+            working.append(ours)
+        if shares:
+            with _calm_collector():
+                own = audit_share(log, shares[0], scope, report)
+            tally.add(own)
+        listen(None)
     finally:
         for pipe, worker in workers.items():
             worker.kill()
             worker.join()
             pipe.close()
     return tally
+
+
+@contextmanager
+def _calm_collector() -> Iterator[None]:
+    """It would only walk every stream's state again and again."""
+    before = gc.get_threshold()
+    gc.set_threshold(50_000, 20, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def _hear(pipe: Connection) -> Tally | float:
@@ -111,10 +134,8 @@ def _hear(pipe: Connection) -> Tally | float:
 def _work(source: Source, share: Share, scope: Scope, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    # The collector would only walk every stream's state again and again.
-    gc.set_threshold(50_000, 20, 100)
     try:
-        with closing(source.open()) as log:
+        with closing(source.open()) as log, _calm_collector():
             pipe.send(audit_share(log, share, scope, pipe.send))
     except CroupierError as error:
         pipe.send((isinstance(error, SettingError), str(error)))

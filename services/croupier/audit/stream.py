@@ -83,7 +83,7 @@ class StreamAudit:
                 self._tally.messages.see(entry, self._complain)
             if HandEnded in kinds:
                 self._end_hand(is_judged)
-            self._advance(entry, record, at_ms, received_ms, CommandRejected not in kinds)
+            self._advance(entry, at_ms, received_ms, CommandRejected not in kinds)
         except Exception as error:  # No record may stop the audit of the rest.
             self._complain(Check.RECORD, f"it cannot be followed: {type(error).__name__}: {error}")
             self._astray = True
@@ -152,9 +152,9 @@ class StreamAudit:
         if self._books:
             self._books.see(entry.events, self._complain)
 
-    def _advance(self, entry: Entry, record: bytes, at_ms: int, received_ms: int, accepted: bool) -> None:
+    def _advance(self, entry: Entry, at_ms: int, received_ms: int, accepted: bool) -> None:
         stream = self._stream
-        stream.advance(record, at_ms, entry.events)
+        stream.advance(b"", at_ms, entry.events)  # The chain has the head: no need to hash the record twice.
         if stream.mailbox:
             stream.mailbox.unacknowledged.clear()
         if stream.closed_as:
