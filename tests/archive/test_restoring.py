@@ -140,3 +140,9 @@ def test_an_interrupted_restore_blocks_the_room_until_it_is_run_again(
 def test_a_restored_room_needs_a_new_archive(archived, vault, new_embedded_room):
     croupier("restore", vault, new_embedded_room)
     assert "another log's archive" in complaint("archive", vault, new_embedded_room)
+
+
+def test_a_folders_name_is_printed_as_text(archived, embedded_room, tmp_path):
+    vault, new = tmp_path / "a\x1b[2J", Location(tmp_path / "b\x1b[2J")
+    for call in (("archive", vault, embedded_room), ("restore", vault, new), ("keys", new)):
+        assert r"\x1b[2J" in croupier(*call).stdout

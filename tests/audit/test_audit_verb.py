@@ -1,5 +1,6 @@
 """`croupier audit` as an auditor calls it."""
 
+import errno
 import json
 from contextlib import closing
 
@@ -127,6 +128,15 @@ def test_shuffles_are_tested_and_written_for_a_lab(tmp_path):
     assert all(sorted(deck.split()) == sorted(DECK) for deck in decks)
 
 
+def test_a_full_disk_under_the_shuffles_is_named(tmp_path, monkeypatch):
+    def full(*text, **settings):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("builtins.print", full)
+    line = complaint("audit", "--shuffles", 1_000, "--raw", tmp_path / "raw.txt", status=1)
+    assert line == f"cannot write to {tmp_path / 'raw.txt'}: No space left on device"
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
@@ -138,6 +148,7 @@ def test_shuffles_are_tested_and_written_for_a_lab(tmp_path):
         ("--keys missing", "cannot read keys"),
         ("--data missing", "there is no log in missing"),
         ("--raw raw.txt", "goes with --shuffles"),
+        ("--shuffles 1000 --table t1", "reads no log"),
         ("--shuffles 10", "at least 1000"),
         ("--shuffles 1000 --raw missing/raw.txt", "missing/raw.txt"),
     ],

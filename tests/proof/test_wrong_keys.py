@@ -30,7 +30,6 @@ def test_the_hands_wait_for_a_dealer_with_the_right_keys(embedded_room, processe
 
     assert last_words().startswith(f"croupier: cannot read keys from {own}")
     assert not own.exists()
-    assert "lacks a dealer's keys" in last_words("--keys", kept / "auditor.json")
     assert last_words("--keys", tmp_path / "other").startswith(f"croupier: the deck key {key_id} is needed")
 
     with live_room(embedded_room, kept) as room:

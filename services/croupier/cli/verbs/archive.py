@@ -7,6 +7,7 @@ import click
 from croupier.cli.log_options import log_options
 from croupier.cli.progress import Progress
 from croupier.log.location import Location
+from croupier.terminal import printable
 
 
 @click.command("archive")
@@ -27,7 +28,7 @@ def command(location: Location, folder: Path) -> None:
 
     with Progress("archiving") as progress:
         copied = copy(location, folder, progress)
-    click.echo(f"added {copied.records:,} records to {folder}")
+    click.echo(printable(f"added {copied.records:,} records to {folder}"))
     click.echo(
         f"it serves for audit only: {copied.audit_only}"
         if copied.audit_only

@@ -1,6 +1,7 @@
 """`croupier audit`: verify the whole log, or test the shuffle."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -11,7 +12,7 @@ import click
 from croupier.cli.log_options import log_options
 from croupier.cli.options import archive_option, keys_option, option, parse_time
 from croupier.cli.progress import Progress
-from croupier.errors import SettingError
+from croupier.errors import CroupierError, SettingError
 from croupier.log.location import Location
 
 
@@ -60,6 +61,8 @@ def command(
       croupier audit --shuffles 100000 --raw shuffles.txt
     """
     if shuffles:
+        if tables or tournaments or since or until or earlier:
+            raise SettingError("--shuffles reads no log, so it takes no stream, period or earlier report")
         return _test_shuffles(shuffles, raw, as_json)
     if raw:
         raise SettingError("--raw goes with --shuffles")
@@ -90,7 +93,7 @@ def _test_shuffles(count: int, raw: TextIO | None, as_json: bool) -> int:
     def decks(progress: Progress) -> Iterator[list[str]]:
         for deck in shuffles.dealt_shuffles(count):
             if raw:
-                print(*deck, file=raw)
+                _write(raw, deck)
             progress(1)
             yield deck
 
@@ -99,3 +102,14 @@ def _test_shuffles(count: int, raw: TextIO | None, as_json: bool) -> int:
     text = shuffles.as_json(count, outcomes) if as_json else "\n".join(map(str, outcomes))
     click.echo(text, err=raw is not None and raw.name == "<stdout>")
     return int(not all(outcome.passed for outcome in outcomes))
+
+
+def _write(raw: TextIO, deck: list[str]) -> None:
+    try:
+        print(" ".join(deck), file=raw, flush=True)
+    except BrokenPipeError:
+        raise  # click ends quietly
+    except OSError as error:
+        with suppress(OSError):
+            raw.close()  # or it would fail again at the exit
+        raise CroupierError(f"cannot write to {raw.name}: {error.strerror}") from None

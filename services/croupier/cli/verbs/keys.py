@@ -8,6 +8,7 @@ from croupier.cli.log_options import log_options
 from croupier.cli.options import keys_option, option
 from croupier.errors import SettingError
 from croupier.log.location import Location
+from croupier.terminal import printable
 
 
 @click.command("keys")
@@ -37,4 +38,4 @@ def command(location: Location, keys: Path | None, **changes: bool) -> None:
     if len(asked) > 1:
         raise SettingError("give only one of --stage, --activate and --rotate")
     for line in update(keys_path(location, keys), *asked):
-        click.echo(line)
+        click.echo(printable(line))

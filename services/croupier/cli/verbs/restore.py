@@ -9,6 +9,7 @@ from croupier.cli.options import option
 from croupier.cli.progress import Progress
 from croupier.errors import SettingError
 from croupier.log.location import Location
+from croupier.terminal import printable
 
 
 @click.command("restore")
@@ -50,5 +51,5 @@ def command(location: Location, folder: Path, partitions: int | None, replicatio
         raise SettingError("--partitions and --replication need --kafka: the embedded log has one partition")
     with Progress("restoring") as progress:
         records = restore(archive, location, progress)
-    click.echo(f"restored {records:,} records to {location}")
+    click.echo(printable(f"restored {records:,} records to {location}"))
     click.echo("start the dealers with the old room's keys, and give the projector an empty database")
