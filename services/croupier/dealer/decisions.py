@@ -17,9 +17,6 @@ from croupier.table.step import Dealt, TableStep, Vault
 from croupier.tournament import decide as tournament_decider
 from croupier.tournament import state as tournaments
 
-# `isinstance` on pydantic's classes goes through ABCMeta, which is slow enough to show at every command.
-_FOR_EITHER = frozenset({Pause, Resume, RemovePlayer})
-
 
 class Decision(NamedTuple):
     events: list[Event]
@@ -93,16 +90,16 @@ class Deciders:
 
 def _misdirected(stream: Stream, command: Command) -> Refusal | None:
     kind = "table" if stream.table else "tournament" if stream.tournament else stream.closed_as
-    if Opening in type(command).__mro__:
+    if isinstance(command, Opening):
         return (
             Refusal(Code.ID_TAKEN, f"{stream.id} is a {kind}'s id, which is never used again")
             if kind
             else None
         )
-    if type(command) in _FOR_EITHER:
+    if isinstance(command, (Pause, Resume, RemovePlayer)):
         wanted = kind or ("table" if getattr(command, "table", None) else "tournament")
     else:
-        wanted = "table" if TableCommand in type(command).__mro__ else "tournament"
+        wanted = "table" if isinstance(command, TableCommand) else "tournament"
     if kind != wanted:
         code = Code.UNKNOWN_TABLE if wanted == "table" else Code.UNKNOWN_TOURNAMENT
         return Refusal(

@@ -20,6 +20,8 @@ from kafka.net.compat import KafkaNetClient
 from kafka.net.transport import KafkaSSLTransport, KafkaTCPTransport
 from kafka.record.default_records import DefaultRecordBatch
 
+from croupier.log.records import Headers
+
 SIGN_IN_ERRORS = (SaslAuthenticationFailedError, UnsupportedSaslMechanismError, IllegalSaslStateError)
 
 Pending = Callable[[float], None]
@@ -66,6 +68,16 @@ def discard(producer: KafkaProducer) -> None:
     producer._unregister_cleanup()
     producer._closed = True
     producer._sender.force_close()
+
+
+def send_another(
+    producer: KafkaProducer, address: TopicPartition, key: bytes | None, value: bytes | None, headers: Headers
+) -> Any:
+    """`send`, to a partition that this transaction has sent to already. It leaves at the next flush.
+
+    Over half of `send` goes on looking the partition up and adding it to the transaction, for each record.
+    """
+    return producer._accumulator.append(address, None, key, value, headers)[0]
 
 
 def note_offsets(

@@ -3,6 +3,7 @@
 import threading
 import time
 import uuid
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -83,23 +84,36 @@ class Transactor:
             for partition, position in positions.items()
         }
         producer.begin_transaction()
-        sends = [_send(producer, connection, self._with_count(write)) for write in writes]
+        sends, last_sends = self._send_all(writes)
         deadline = time.monotonic() + 2 * TRANSACTION_SECONDS
         offsets_noted = internals.note_offsets(producer, offsets, group)
         producer.flush(TRANSACTION_SECONDS)
         offsets_noted(deadline)
         _check(sends, deadline)  # The library would commit what is left after a failed send.
         internals.commit(producer)(deadline)
-        return {
-            (write.topic, write.partition): send.value.offset + 1
-            for write, send in zip(writes, sends, strict=True)
-        }
+        return {place: send.value.offset + 1 for place, send in last_sends.items()}
 
     def close(self) -> None:
         """Abort what is open, if that can be done promptly, so that readers need not wait it out."""
         with suppress(KafkaError, OSError):
             internals.abort(self._producer)(time.monotonic() + 1)
         internals.discard(self._producer)
+
+    def _send_all(self, writes: Sequence[Write]) -> tuple[list[Any], dict[tuple[Topic, int], Any]]:
+        """Every send, and the last to each partition."""
+        by_place = defaultdict(list)
+        for write in writes:
+            by_place[write.topic, write.partition].append(write)
+        sends, last_sends = [], {}
+        for place, (first, *others) in by_place.items():
+            address = self._connection.address(*place)
+            sends.append(_send(self._producer, self._connection, self._with_count(first)))
+            sends += [
+                internals.send_another(self._producer, address, write.key, _value(write), write.headers)
+                for write in others
+            ]
+            last_sends[place] = sends[-1]
+        return sends, last_sends
 
     def _with_count(self, write: Write) -> Write:
         if write.topic is not Topic.EVENTS or write.partition in self._counted:
@@ -109,11 +123,14 @@ class Transactor:
 
 
 def _send(producer: KafkaProducer, connection: Connection, write: Write) -> Any:
-    # An empty snapshot goes as a tombstone, so that compaction forgets its key.
-    value = write.value or (None if write.topic is Topic.SNAPSHOTS else b"")
     return producer.send(
-        connection.names[write.topic], value, write.key, list(write.headers), write.partition
+        connection.names[write.topic], _value(write), write.key, list(write.headers), write.partition
     )
+
+
+def _value(write: Write) -> bytes | None:
+    """An empty snapshot goes as a tombstone, so that compaction forgets its key."""
+    return write.value or (None if write.topic is Topic.SNAPSHOTS else b"")
 
 
 def _check(sends: Sequence[Any], deadline: float) -> None:
