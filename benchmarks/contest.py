@@ -1,6 +1,7 @@
 """Lets contenders take turns, and reports medians and ratios."""
 
 import os
+import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -20,6 +21,12 @@ def peer(script, *arguments):
 
 def printed_number(command):
     return float(subprocess.check_output(command).split()[-1])
+
+
+def megabytes(usage=None):
+    """The peak memory of a process: by default, of this one."""
+    peak = (usage or resource.getrusage(resource.RUSAGE_SELF)).ru_maxrss
+    return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 class Contest:

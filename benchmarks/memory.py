@@ -1,11 +1,11 @@
 """Whether the dealer's memory stays flat over a million hands, and what an id and a tombstone cost."""
 
 import json
-import resource
 import sys
 import tracemalloc
 
 from benchmarks.callers import GAME, Callers
+from benchmarks.contest import megabytes
 from croupier.dealer.by_hand import DealerByHand
 from croupier.dealer.service import calm_the_collector
 from croupier.log.memory import MemoryLog
@@ -20,10 +20,7 @@ def over_many_hands(hands):
     for mark in (hands // 10, hands // 2, hands):
         while callers.hands < mark:
             callers.play(1_000)
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-            2**20 if sys.platform == "darwin" else 2**10
-        )
-        print(f"peak memory after {mark:,} hands: {peak:.0f} MB", flush=True)
+        print(f"peak memory after {mark:,} hands: {megabytes():.0f} MB", flush=True)
 
 
 def bytes_each(commands_for, *, a_day_later):

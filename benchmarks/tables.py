@@ -1,11 +1,10 @@
 """The dealer's memory, and its time for an action, with 3,000 and with 30,000 hands in play."""
 
-import resource
 import sys
 from functools import partial
 
 from benchmarks.callers import Callers
-from benchmarks.contest import Contest, printed_number, verdict
+from benchmarks.contest import Contest, megabytes, printed_number, verdict
 from croupier.dealer.service import calm_the_collector
 from croupier.log.memory import MemoryLog
 from croupier.proof.keys import Keys
@@ -19,13 +18,8 @@ def microseconds_an_action(tables):
     seconds, actions = callers.dealer_seconds, callers.actions
     callers.play(max(12 * tables, 150_000))
     if tables == 30_000:
-        megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-            2**20 if sys.platform == "darwin" else 2**10
-        )
-        print(
-            f"peak memory at 30,000 tables: {megabytes:.0f} MB{verdict(megabytes, most=1_000)}",
-            file=sys.stderr,
-        )
+        peak = megabytes()
+        print(f"peak memory at 30,000 tables: {peak:.0f} MB{verdict(peak, most=1_000)}", file=sys.stderr)
     return 1e6 * (callers.dealer_seconds - seconds) / (callers.actions - actions)
 
 

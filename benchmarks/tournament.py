@@ -1,13 +1,12 @@
 """Does a hand cost the same in any field, and does memory grow only as the field does?
 
-    python benchmarks/tournament.py [SMALL LARGE]
+    python -m benchmarks.tournament [SMALL LARGE]
 
 Each field is played to a winner in a process of its own, through the real dealer on a log in memory. In each
 hand the first two to act go all-in and the rest fold, so busts and moves come as fast as they ever could.
 """
 
 import json
-import resource
 import sys
 import time
 from collections import Counter
@@ -17,6 +16,7 @@ from itertools import count
 from random import Random
 from typing import Any, NamedTuple
 
+from benchmarks.contest import megabytes
 from croupier.dealer.by_hand import DealerByHand
 from croupier.log.records import MAX_RECORD_BYTES, Topic
 
@@ -90,12 +90,8 @@ class Field:
                     yield from ((entry["stream"], event) for event in entry["events"])
 
 
-def peak_memory_bytes() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-
-
 def play(entrants: int) -> Result:
-    field, memory_before = Field(), peak_memory_bytes()
+    field, megabytes_before = Field(), megabytes()
     field.send([{"type": "open_tournament", "tournament": "m", **SETTINGS}])
     field.send([{"type": "register", "tournament": "m", "player": f"p{n}"} for n in range(entrants)])
     field.send([{"type": "start_tournament", "tournament": "m"}])
@@ -114,7 +110,7 @@ def play(entrants: int) -> Result:
         field.seen["hand_ended"],
         field.seen["player_unseated"],
         field.dealer_seconds,
-        peak_memory_bytes() - memory_before,
+        round(1e6 * (megabytes() - megabytes_before)),
         field.largest_record_bytes,
     )
 
