@@ -1,5 +1,7 @@
 """A log that comes and goes, or whose ACLs allow only some of it."""
 
+import time
+
 from croupier.dealer.by_hand import DealerByHand
 from croupier.errors import SettingError, UnavailableError
 from croupier.log.records import Topic
@@ -31,6 +33,16 @@ class Faulty:
     def poll(self, timeout_seconds):
         self._check(self._topic)
         return self._real.poll(timeout_seconds)
+
+
+def test_the_first_caller_is_not_refused_while_the_api_finds_its_place_in_the_log(serve):
+    class SlowToFindCards(Faulty):
+        def follow(self, topic, starts):
+            time.sleep(0.5 if topic is Topic.CARDS else 0)
+            return super().follow(topic, starts)
+
+    dealer = DealerByHand()
+    assert serve(dealer, log=SlowToFindCards(dealer.log, {})).get("/v1/me", "player")["notes"] == []
 
 
 def test_while_the_log_is_away_lists_are_served_and_an_open_feed_misses_nothing(serve):

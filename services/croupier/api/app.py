@@ -43,7 +43,7 @@ def make_app(room: Room) -> FastAPI:
     @asynccontextmanager
     async def following(app: FastAPI) -> AsyncIterator[None]:
         with closing(room.hub):
-            room.hub.start()
+            await room.hub.start()
             yield
 
     app = FastAPI(

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 from croupier.api.live.reader import News, Reader
 from croupier.api.live.recent import Recent
@@ -18,7 +18,9 @@ logger = logging.getLogger(__name__)
 _POLL_SECONDS = 0.1
 _RETRY_SECONDS = 0.5
 _ACL_RETRY_SECONDS = 30
+_START_SECONDS = 5
 _STEP_BACK = 200
+_NOT_YET = "the API has not reached the log yet"
 
 
 class Hub:
@@ -28,7 +30,7 @@ class Hub:
         self._on_failure = on_failure
         self._log: Log | None = None
         self._recent: dict[Topic, Recent] = {}
-        self.trouble = dict.fromkeys((Topic.EVENTS, Topic.CARDS), "the API has not reached the log yet")
+        self.trouble = dict.fromkeys((Topic.EVENTS, Topic.CARDS), _NOT_YET)
         """Why a topic is not being followed just now."""
         self._readers: dict[bytes | None, set[Reader]] = {}
         self._stop = threading.Event()
@@ -60,10 +62,17 @@ class Hub:
             if not self._readers[key]:
                 del self._readers[key]
 
-    def start(self) -> None:
-        """Call this, and all that concerns readers, on the event loop."""
+    async def start(self) -> None:
+        """Call this, and all that concerns readers, on the event loop.
+
+        It waits a little for the log, so that the first caller of a sound room is not refused.
+        """
         self._loop = asyncio.get_running_loop()
         self._spawn(Topic.EVENTS)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_START_SECONDS):
+                while _NOT_YET in map(self.trouble.get, Topic):
+                    await asyncio.sleep(_POLL_SECONDS / 10)
 
     def end_readers(self) -> None:
         for readers in self._readers.values():
