@@ -63,6 +63,28 @@ def test_a_wrong_command_is_refused_with_the_cause(change, code, message):
     assert message in refusal.message
 
 
+@pytest.mark.parametrize(
+    ("kind", "fields", "message"),
+    [
+        ("open_table", {"action_seconds": 10**400}, "action_seconds must be less than or equal to 2592000"),
+        ("open_table", {"pause_seconds": -(10**400)}, "pause_seconds must be greater than or equal to 0"),
+        ("open_table", {"rake": {"percent": 10**400}}, "rake.percent must be less than or equal to 100"),
+        ("open_table", {"labels": "vip"}, "labels must be a list"),
+        ("open_table", {"currency": "€"}, "currency must be 1 to 16 letters, digits, _ or -, such as EUR"),
+        ("start_hand", {"hole_cards": ["AsKd"]}, "hole_cards must be an object"),
+        ("open_tournament", {"payouts": [10**400]}, "payouts.0 must be less than or equal to 100"),
+        ("open_tournament", {"levels": []}, "levels must have at least 1 item, not 0"),
+        (
+            "open_tournament",
+            {"levels": [{"small_blind": 1, "big_blind": 2}]},
+            "levels.0 give a level either minutes or hands",
+        ),
+    ],
+)
+def test_a_wrong_setting_is_refused_in_the_words_of_json_and_for_its_own_fault_only(kind, fields, message):
+    assert parse_command(json.dumps(examples.COMMANDS[kind] | fields).encode()).command.message == message
+
+
 def test_a_misspelling_inside_the_game_is_placed():
     command = json.dumps(examples.COMMANDS["open_table"]).replace("big_blind", "big_blnd").encode()
     assert "`big_blnd` in game (did you mean `big_blind`?)" in parse_command(command).command.message
@@ -109,6 +131,7 @@ ODD_VALUES = [
     3,
     2**53 - 1,
     2**64,
+    10**400,
     0.5,
     1e300,
     "",

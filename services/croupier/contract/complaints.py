@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 from croupier.decider.refusals import Code, Refusal
 
 _MOST_FAULTS = 3
+_PYDANTICS_WORDS = re.compile(r"^Value error, |^\w+ (?=should)| after validation")
 _NAME = re.compile(r"[A-Za-z_ -]{1,40}")
 # Whatever reads as cards is not quoted, even where a name belongs.
 _CARDS = re.compile(r"(?:[2-9tjqka][cdhs][ _]?){2,}", re.IGNORECASE)
@@ -23,6 +24,9 @@ def unknown_type(kind: object, known: Collection[str]) -> Refusal:
 
 def complaint(model: type[BaseModel], error: ValidationError) -> Refusal:
     faults = error.errors(include_input=False, include_url=False)
+    # A list is counted without its faulty items, and is not too short on their account.
+    holders = {fault["loc"][:depth] for fault in faults for depth in range(len(fault["loc"]))}
+    faults = [fault for fault in faults if fault["type"] != "too_short" or fault["loc"] not in holders]
     # A misspelt field explains the missing one, so it comes first.
     faults.sort(key=lambda fault: fault["type"] != "extra_forbidden")
     return Refusal(Code.INVALID_COMMAND, "; ".join(_worded(model, fault) for fault in faults[:_MOST_FAULTS]))
@@ -50,10 +54,14 @@ def _worded(model: type[BaseModel], fault: ErrorDetails) -> str:
             cause = "must not contain control characters"
         case "string_pattern_mismatch" if r"'\S'" in fault["msg"]:
             cause = "must not be blank"
-        case "model_type":
+        case "string_pattern_mismatch" if place == "currency":
+            cause = "must be 1 to 16 letters, digits, _ or -, such as EUR"
+        case "model_type" | "dict_type":
             cause = "must be an object"
+        case "tuple_type":
+            cause = "must be a list"
         case _:
-            cause = re.sub(r"^Value error, |^\w+ (?=should)", "", fault["msg"]).replace("should", "must")
+            cause = _PYDANTICS_WORDS.sub("", fault["msg"]).replace("should", "must")
     return f"{place} {cause}".lstrip()
 
 

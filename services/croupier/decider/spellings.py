@@ -28,7 +28,7 @@ def _number(value: Any) -> int | Decimal:
     if not isinstance(value, Decimal) or not value.is_finite():
         raise ValueError("must be a number")
     if value and abs(value.adjusted()) > 30:
-        raise ValueError("is out of range")
+        raise ValueError("is out of range: its size must be between 1e-30 and 1e30")
     return value
 
 
@@ -65,7 +65,8 @@ def in_key_order(mapping: dict[str, Any]) -> dict[str, Any]:
 
 
 WHOLE = BeforeValidator(_whole)
-FRACTIONAL = BeforeValidator(lambda value: float(_number(value)))
+# By way of Decimal, an integer too large for a float becomes infinite, and so fails the field's bounds.
+FRACTIONAL = BeforeValidator(lambda value: float(Decimal(_number(value))))
 WORD = BeforeValidator(plain_word)
 
 Id = Annotated[
