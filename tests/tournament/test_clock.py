@@ -6,9 +6,10 @@ import pytest
 
 from croupier.decider.spellings import MAX_CHIPS
 from croupier.engine import Structure
+from croupier.table.commands import SitOut
 from croupier.tournament.levels import Pace, level_at, ready_made
 from croupier.tournament.terms import Level
-from tests.support.venue import Venue
+from tests.support.venue import START_MS, Venue
 
 EITHER_ORDER = [({}, {"table": "m~1"}), ({"table": "m~1"}, {})]
 
@@ -116,3 +117,21 @@ def test_the_level_clock_stands_still_in_an_outage_and_overlapping_ones_count_on
     assert len(venue.events("level_started")) == 1
     venue.advance(1)
     assert len(venue.events("level_started")) == 2
+
+
+def test_a_tournament_with_no_small_blind_ends_though_nobody_acts():
+    venue = Venue(2, levels=[{"small_blind": 0, "big_blind": 10, "minutes": 1}], action_seconds=1)
+    venue.advance(3_600)
+    assert venue.tournament.closed
+
+
+def test_hand_for_hand_among_absent_players_lets_time_pass():
+    venue = Venue(4, seats=2, payouts=[50, 30, 20], pause_seconds=0)
+    for player, table in list(venue.books.seated.items()):
+        venue.decide(table, SitOut(id=player, table=table, player=player), player)
+    for _ in range(200):
+        while venue.post:
+            venue.deliver(next(iter(venue.post)))
+        venue.tick(*min(venue.timers()))
+    assert venue.tournament.hand_for_hand
+    assert venue.now_ms - START_MS > 90_000

@@ -13,7 +13,7 @@ _PAUSED = Refusal(Code.PAUSED, "play is paused until an operator resumes it")
 _NO_HAND = Refusal(Code.NO_HAND, "no hand is in play")
 
 # A hand in which nobody has a say takes no time. Without this wait a run of them would stop the clock.
-_LEAST_PAUSE_AFTER_NO_PLAY_SECONDS = 1
+_LEAST_PAUSE_WITH_NO_PLAY_SECONDS = 1
 
 
 def decide(step: TableStep, request: Command | Message | Tick | Outage) -> Refusal | None:
@@ -42,17 +42,20 @@ def _decide(step: TableStep, request: Command | Message | Tick | Outage) -> Refu
         dealt_just_now = table.hands > hands_before
         if hand_before is not None or dealt_just_now:
             seating.after_hand(step)
-        _between_hands(step, _LEAST_PAUSE_AFTER_NO_PLAY_SECONDS if dealt_just_now else 0)
+        _between_hands(step, dealt_just_now)
     return None
 
 
-def _between_hands(step: TableStep, least_pause_seconds: float) -> None:
+def _between_hands(step: TableStep, nobody_had_a_say: bool) -> None:
     table, settings = step.state, step.state.settings
     if table.duties:
         tournament_play.between_hands(step, table.duties)
     if table.closing:
         seating.close(step, table.closing.cause)
     elif settings.auto_start and table.may_deal and not table.next_hand_at and len(table.ready()) >= 2:
+        # A table that waited for its tournament comes here later, so it looks to the next hand as well.
+        no_play = nobody_had_a_say or all(seat.sitting_out for seat in table.ready())
+        least_pause_seconds = _LEAST_PAUSE_WITH_NO_PLAY_SECONDS if no_play else 0
         step.emit(e.HandScheduled(at=step.after(max(settings.pause_seconds, least_pause_seconds))))
 
 

@@ -56,9 +56,11 @@ def level_at(levels: tuple[Level, ...], number: int) -> Level:
     def raised(stake: int) -> int:
         return min(stake << doublings, MAX_CHIPS)
 
+    # With neither a small blind nor an ante, absent players would fold to each other for ever at no cost.
+    folding_is_free = not last.small_blind and not last.ante
     return replace(
         last,
-        small_blind=raised(last.small_blind),
+        small_blind=raised(last.big_blind) // 2 if folding_is_free else raised(last.small_blind),
         big_blind=raised(last.big_blind),
         ante=raised(last.ante),
         big_blind_ante=raised(last.big_blind_ante),
