@@ -1,7 +1,7 @@
 import pytest
 
 from croupier.engine.events import CardsNeeded, HandEnded, Showdown
-from croupier.table.events import CardsCommitted, LineUpSet
+from croupier.table.events import CardsCommitted, DeadlineMoved, LineUpSet
 from tests.support.tables import TableUnderTest, types
 
 HOLES = {"p1": "AsAd", "p2": "QhQd"}
@@ -78,6 +78,28 @@ def test_cards_that_cannot_be_are_refused_without_being_quoted(cards, code):
     entry = table.send("supply_cards", **cards)
     assert entry.refusal.code == code
     assert not any(card in entry.refusal.message + str(entry.request) for card in ("As", "Ks", "3c"))
+
+
+@pytest.mark.parametrize("board", ["Ks", "9d", "Ks9d"])
+def test_a_card_of_the_flop_is_refused_as_the_turn(board):
+    table = supplied(1, 2)
+    table.do("start_hand", board="Ks9d7h")
+    assert table.refusal("supply_cards", board=board).code == "cards_conflict"
+    table.do("supply_cards", board="Ks9d7h")
+
+
+def test_cards_for_a_player_who_is_not_dealt_in_are_refused_with_those_who_are():
+    table = supplied(1, 2)
+    refusal = table.refusal("start_hand", hole_cards={"p3": "AsAd"})
+    assert refusal.message.endswith("the players are p1, p2")
+
+
+def test_a_line_up_does_not_refill_a_time_bank():
+    table = supplied(time_bank_seconds=60)
+    for _ in range(2):
+        table.do("start_hand", seats={"p1": 1, "p2": 2}, stacks={"p1": 100, "p2": 100}, button=1)
+        table.room.advance(90)
+    assert [moved.reason for moved in table.all(DeadlineMoved)] == ["time_bank"]
 
 
 def test_a_line_up_is_logged_as_chips_in_and_out():

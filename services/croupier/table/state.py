@@ -170,6 +170,8 @@ def _evolve_seats(table: Table, event: Event) -> None:
                 player: _new_seat(table, player, number, event.stacks[player])
                 for player, number in event.seats.items()
             }
+            for player in seats.keys() & table.seats.keys():
+                table.seats[player].time_bank_ms = seats[player].time_bank_ms
         case e.PlayerSeated():
             seat = seats[event.player] = _new_seat(table, event.player, event.seat, event.chips)
             seat.labels, seat.posts_blind = event.labels, event.post_blind

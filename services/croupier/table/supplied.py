@@ -1,5 +1,7 @@
 """Hands that a backend starts, with whatever it supplies: the button, the line-up and the cards."""
 
+from collections.abc import Iterable
+
 from croupier.decider.money import MoneyReason
 from croupier.decider.refusals import Code, Refusal
 from croupier.engine import Hand, PostKind
@@ -16,8 +18,6 @@ from croupier.table.step import TableStep
 _SHUFFLES_ITS_OWN = Refusal(
     Code.CARDS_NOT_ACCEPTED, 'only a table opened with "cards":"supplied" takes cards or a line-up'
 )
-# The name is not quoted: in a muddled `hole_cards` it could be somebody's cards.
-_NOT_DEALT_IN = Refusal(Code.UNKNOWN_PLAYER, "the command names a player who is not dealt in to this hand")
 
 
 def start_hand(step: TableStep, command: StartHand) -> Refusal | None:
@@ -59,6 +59,14 @@ def supply_cards(step: TableStep, hand: Hand, command: SupplyCards) -> Refusal |
     return None
 
 
+def _not_dealt_in(players: Iterable[str]) -> Refusal:
+    """The wrong name is not quoted: in a muddled `hole_cards` it could be somebody's cards."""
+    return Refusal(
+        Code.UNKNOWN_PLAYER,
+        f"the command names a player who is not dealt in to this hand; the players are {', '.join(players)}",
+    )
+
+
 def _has_cards(command: CardsCommand) -> bool:
     return bool(command.hole_cards or command.board or command.mucked)
 
@@ -88,7 +96,7 @@ def _deal(table: Table, command: StartHand) -> Deal | Refusal:
     dealt = dealing.seats_of(deal)
     for due in command.posts:
         if due.player not in dealt:
-            return _NOT_DEALT_IN
+            return _not_dealt_in(dealt)
     blinds = {due.kind: dealt[due.player] for due in reversed(command.posts)}
     if PostKind.BIG not in blinds:
         return Refusal(Code.INVALID_COMMAND, "posts must hold a big blind")
@@ -108,7 +116,7 @@ def _first_cards(step: TableStep, deal: Deal, command: StartHand) -> Deck | Refu
 def _with_cards(deck: Deck, command: CardsCommand) -> Deck | Refusal:
     for player in (*command.hole_cards, *command.mucked):
         if player not in deck.seats:
-            return _NOT_DEALT_IN
+            return _not_dealt_in(deck.seats)
     holes = {player: cards for player, cards in command.hole_cards.items() if cards != UNKNOWN}
     for player, cards in list(holes.items()):
         if known := deck.hole(player):
@@ -116,7 +124,8 @@ def _with_cards(deck: Deck, command: CardsCommand) -> Deck | Refusal:
                 return Refusal(Code.CARDS_CONFLICT, f"other cards were supplied for {player} already")
             del holes[player]
 
-    if deck.board.startswith(command.board):
+    # Less than a flop can only be new streets, even if the board begins with those cards.
+    if len(split(command.board)) >= 3 and deck.board.startswith(command.board):
         board = deck.board
     else:
         board = command.board if command.board.startswith(deck.board) else deck.board + command.board
