@@ -1,4 +1,4 @@
-"""The projector and `rebuild` on Kafka and PostgreSQL, over real hands, beside an empty Faust agent."""
+"""The projector and `rebuild` on Kafka and PostgreSQL, beside an empty Faust agent."""
 
 import sys
 import time

@@ -29,12 +29,15 @@ class Rank(StrEnum):
 NO_LOW = 0
 
 _WEAKEST_FIRST = tuple(Rank)
+_ORDER = {rank: place for place, rank in enumerate(Rank)}
 _ACE = RANKS.index("A")
 _FIVE = RANKS.index("5")
 _LOW_RANKS = "A2345678"
 
 _SUIT_SHIFT = 3 * len(RANKS)
 _RANK_COUNTS = (1 << _SUIT_SHIFT) - 1
+_EACH_RANK = sum(1 << 3 * rank for rank in range(len(RANKS)))
+_WHEEL = sum(1 << 3 * RANKS.index(rank) for rank in "A2345")
 _NUMBER = {c: (1 << 3 * RANKS.index(c[0])) + (1 << _SUIT_SHIFT + 4 * SUITS.index(c[1])) for c in DECK}
 # Counting each suit from three makes its fifth card set the top bit of its four.
 _FROM_THREE = 0x3333 << _SUIT_SHIFT
@@ -75,56 +78,65 @@ def _low_ranks(cards: Iterable[str]) -> str:
     return ranks[:5] if len(ranks) >= 5 else ""
 
 
-def _rank_unsuited(counts: dict[int, int]) -> int:
-    ranks = list(counts)
-    first, second, *_ = sorted(ranks, key=lambda rank: -counts[rank])
-    kickers = [rank for rank in ranks if rank != first]
-    if counts[first] == 4:
-        return _strength(Rank.FOUR_OF_A_KIND, first, kickers[0])
-    if counts[first] == 3 and counts[second] >= 2:
-        return _strength(Rank.FULL_HOUSE, first, second)
-    if (top := _straight_top(ranks)) is not None:
-        return _strength(Rank.STRAIGHT, top)
-    if counts[first] == 3:
-        return _strength(Rank.THREE_OF_A_KIND, first, *kickers[:2])
-    if counts[second] == 2:
-        return _strength(Rank.TWO_PAIR, first, second, next(rank for rank in kickers if rank != second))
-    if counts[first] == 2:
-        return _strength(Rank.PAIR, first, *kickers[:3])
-    return _strength(Rank.HIGH_CARD, *ranks[:5])
+def _rank_unsuited(counts: int) -> int:
+    """Each set of ranks here has one bit for a rank, where that rank's count begins."""
+    odd, two_or_three, fours = counts & _EACH_RANK, counts >> 1 & _EACH_RANK, counts >> 2 & _EACH_RANK
+    held, threes = odd | two_or_three | fours, odd & two_or_three
+    if fours:
+        return _strength(Rank.FOUR_OF_A_KIND, _top(fours, 1) + _top(held ^ fours, 1))
+    if threes and two_or_three.bit_count() > 1:
+        (three,) = _top(threes, 1)
+        return _strength(Rank.FULL_HOUSE, [three, *_top(two_or_three ^ 1 << 3 * three, 1)])
+    if (top := _straight_top(held)) is not None:
+        return _strength(Rank.STRAIGHT, [top])
+    if threes:
+        return _strength(Rank.THREE_OF_A_KIND, _top(threes, 1) + _top(held ^ threes, 2))
+    if two_or_three.bit_count() > 1:
+        first, second = _top(two_or_three, 2)
+        kicker = _top(held ^ 1 << 3 * first ^ 1 << 3 * second, 1)
+        return _strength(Rank.TWO_PAIR, [first, second, *kicker])
+    if two_or_three:
+        return _strength(Rank.PAIR, _top(two_or_three, 1) + _top(held ^ two_or_three, 3))
+    return _strength(Rank.HIGH_CARD, _top(held, 5))
 
 
-def _rank_suited(counts: dict[int, int]) -> int:
-    ranks = list(counts)
-    top = _straight_top(ranks)
+def _rank_suited(held: int) -> int:
+    top = _straight_top(held)
     if top is None:
-        return _strength(Rank.FLUSH, *ranks[:5])
-    return _strength(Rank.ROYAL_FLUSH if top == _ACE else Rank.STRAIGHT_FLUSH, top)
+        return _strength(Rank.FLUSH, _top(held, 5))
+    return _strength(Rank.ROYAL_FLUSH if top == _ACE else Rank.STRAIGHT_FLUSH, [top])
 
 
-def _straight_top(ranks: list[int]) -> int | None:
-    for top, bottom in zip(ranks, ranks[4:], strict=False):
-        if top - bottom == 4:
-            return top
-    return _FIVE if ranks[0] == _ACE and ranks[-4:] == [3, 2, 1, 0] else None
+def _top(ranks: int, count: int) -> list[int]:
+    """The highest of a set of ranks."""
+    highest: list[int] = []
+    while ranks and len(highest) < count:
+        highest.append(rank := ranks.bit_length() // 3)
+        ranks ^= 1 << 3 * rank
+    return highest
 
 
-def _strength(rank: Rank, *tie_breaks: int) -> int:
-    strength = _WEAKEST_FIRST.index(rank) << 20
-    for place, tie_break in enumerate(tie_breaks):
-        strength |= tie_break << 16 - 4 * place
-    return strength
+def _straight_top(held: int) -> int | None:
+    if tops := held & held << 3 & held << 6 & held << 9 & held << 12:
+        return tops.bit_length() // 3
+    return _FIVE if held & _WHEEL == _WHEEL else None
+
+
+def _strength(rank: Rank, tie_breaks: list[int]) -> int:
+    strength = _ORDER[rank]
+    for tie_break in tie_breaks:
+        strength = strength << 4 | tie_break
+    return strength << 4 * (5 - len(tie_breaks))
 
 
 class _Table(dict[int, int]):
     """Strength by packed rank counts."""
 
-    def __init__(self, rank: Callable[[dict[int, int]], int]) -> None:
+    def __init__(self, rank: Callable[[int], int]) -> None:
         self._rank = rank
 
-    def __missing__(self, packed: int) -> int:
-        highest_first = {rank: count for rank in range(_ACE, -1, -1) if (count := packed >> 3 * rank & 7)}
-        strength = self[packed] = self._rank(highest_first)
+    def __missing__(self, counts: int) -> int:
+        strength = self[counts] = self._rank(counts)
         return strength
 
 
