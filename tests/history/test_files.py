@@ -10,7 +10,7 @@ from croupier.history.check import check
 from croupier.history.decoding import decode
 from croupier.history.files import Found
 from croupier.history.passages import MAX_PASSAGE, UnknownFormatError, passages
-from tests.support.histories import PHH, STARS, judged, ohh, verdicts
+from tests.support.histories import PHH, STARS, judged, mangled, ohh, verdicts
 
 HANDS = {"pokerstars": STARS, "phh": PHH, "ohh": ohh()}
 each_format = pytest.mark.parametrize("hand", HANDS.values(), ids=HANDS)
@@ -71,38 +71,6 @@ def test_a_hand_without_end_is_refused_and_lines_are_still_counted():
 def test_other_files_are_told_apart(content, cause):
     with pytest.raises(UnknownFormatError, match=cause):
         verdicts(content)
-
-
-DEBRIS = [
-    *"019-.,[]{}\"'\n :",
-    "inf",
-    "nan",
-    "1e999999999999999999999",
-    "9" * 5_000,
-    "[" * 2_000,
-    "null",
-    "true",
-]
-
-
-def mangled(text, draw):
-    for _ in range(draw.randint(1, 3)):
-        parts = text.split(separator := draw.choice("\n ,"))
-        here, there = draw.randrange(len(parts)), draw.randrange(len(parts))
-        match draw.randrange(5):
-            case 0:
-                del parts[here]
-            case 1:
-                parts.insert(here, parts[there])
-            case 2:
-                parts[here], parts[there] = parts[there], parts[here]
-            case 3:
-                parts[here] = draw.choice(DEBRIS) + draw.choice(["", ",", ",\n"])
-            case 4:
-                at = draw.randrange(len(parts[here]) + 1)
-                parts[here] = parts[here][:at] + draw.choice(DEBRIS) + parts[here][at + 1 :]
-        text = separator.join(parts)
-    return text
 
 
 @each_format

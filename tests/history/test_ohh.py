@@ -58,3 +58,20 @@ def test_a_bad_hand_gets_its_cause(hand, status, message):
     found = verdict(hand)
     assert found.status == status
     assert message in found.message
+
+
+def with_first_action(action, *newcomers):
+    hand = json.loads(ohh())
+    hand["ohh"]["players"] += newcomers
+    hand["ohh"]["rounds"][0]["actions"].insert(0, action)
+    return json.dumps(hand)
+
+
+def test_a_player_who_only_sits_down_is_not_dealt_in():
+    dee = {"id": 9, "seat": 5, "name": "dee", "starting_stack": 7}
+    assert matched(with_first_action({"player_id": 9, "action": "Sits Down"}, dee)) == [*STACKS, 7]
+    assert matched(with_first_action({"player_id": 2, "action": "Sits Down"})) == STACKS
+
+
+def test_chips_added_to_the_pot_are_no_fault_of_the_file():
+    assert verdict(with_first_action({"action": "Added To Pot", "amount": 5})).status == "unsupported"

@@ -107,3 +107,11 @@ def test_a_bad_hand_gets_its_line_and_cause(old, new, status, line, message):
     found = verdict(edited(PHH, old, new))
     assert (found.status, found.line) == (status, line)
     assert message in found.message
+
+
+def test_cards_may_be_dealt_one_at_a_time():
+    holes = "'d dh p1 Ac', 'd dh p2 Qc', 'd dh p3 ??', 'd dh p1 Ad', 'd dh p2 Qd', 'd dh p3 ??'"
+    hand = edited(
+        PHH, "'d dh p1 AcAd', 'd dh p2 QcQd', 'd dh p3 ????'", holes, "sm AcAd", "sm -", "sm QcQd", "sm -"
+    )
+    assert matched(edited(hand, "'d db Ks9d7h'", "'d db Ks', 'd db 9d', 'd db 7h'")) == [150, 0, 80]

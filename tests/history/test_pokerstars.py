@@ -247,3 +247,58 @@ def test_a_bad_hand_gets_its_line_and_cause(old, new, status, line, message):
     found = verdict(edited(STARS, old, new))
     assert (found.status, found.line) == (status, line)
     assert message in found.message
+
+
+def test_a_player_who_is_in_neither_the_play_nor_the_summary_was_not_dealt_in():
+    assert matched(edited(STARS, "Seat 3: cy ($80", "Seat 5: dee ($9 in chips)\nSeat 3: cy ($80")) == [
+        147.75,
+        0,
+        9,
+        80,
+    ]
+
+
+def test_a_player_may_be_both_away_and_out_of_the_hand():
+    seats = "x 70 is sitting out out of hand (moved from another table into small blind), a 100, b 100, c 100"
+    play = f"{BLINDS}; c: folds; a: folds; b collected 20 from pot"
+    assert matched(stars(seats, play, "20 | Rake 0")) == [70, 90, 110, 100]
+
+
+def test_a_newcomer_may_post_before_the_blinds_do():
+    play = (
+        f"c: posts big blind 20; {BLINDS}; c: checks; d: folds; a: folds; b: folds; c collected 50 from pot"
+    )
+    assert matched(stars("a 100, b 100, c 100, d 100", play, "50 | Rake 0")) == [90, 80, 130, 100]
+
+
+@pytest.mark.parametrize(("small", "action"), [(100, "raises 5 to 20"), (12, "calls 15")])
+def test_other_ways_to_write_a_call_of_a_short_big_blind(small, action):
+    play = f"a: posts small blind 10; b: posts big blind 15 and is all-in; c: {action}; a: folds; {BOARD}"
+    shown = "c: shows [Qc Qd]; b: shows [Ac Ad]; b collected 40 from pot"
+    hand = stars(f"a {small}, b 15, c 100", f"{play}; {shown}", "40 | Rake 0")
+    assert matched(hand) == [small - 10, 40, 85]
+
+
+def test_the_pot_of_an_all_in_player_who_is_folded_has_an_odd_chip_of_its_own():
+    antes = "; ".join(f"{player}: posts the ante {n}" for player, n in zip("abcde", "44344", strict=True))
+    play = (
+        f"{antes}; a: posts small blind 15; b: posts big blind 30; c: folds; d: raises 66 to 96 and is all-in"
+    )
+    play += f"; e: folds; a: folds; b: calls 66 and is all-in; {BOARD}; b: shows [Ac Ad]; d: shows [Ah As]"
+    side = "b collected 106 from side pot; d collected 105 from side pot"
+    main = "b collected 8 from main pot; d collected 7 from main pot"
+    seats, game = "a 100, b 100, c 3 is sitting out, d 100, e 100", "Hold'em No Limit (15/30)"
+    assert matched(stars(seats, f"{play}; {side}; {main}", "226 | Rake 0", game)) == [81, 114, 0, 112, 96]
+
+
+def test_the_buttons_small_blind_is_dead_although_it_sits_right_of_the_big_blind():
+    posts = "a: posts big blind 20; c: posts small blind 10"
+    play = f"{posts}; b: folds; c: calls 20; a: folds; c collected 50 from pot"
+    assert matched(stars("a 100, b 100, c 100", play, "50 | Rake 0")) == [80, 100, 120]
+
+
+def test_an_entry_blind_does_not_stand_for_a_big_blind_that_is_all_in_on_the_ante():
+    antes = "a: posts the ante 5; b: posts the ante 3 and is all-in; c: posts the ante 5; d: posts the ante 5"
+    play = f"{antes}; a: posts small blind 10; d: posts big blind 20; c: folds; d: checks; a: folds; {BOARD}"
+    shown = "d: shows [Qc Qd]; d collected 26 from side pot; b: shows [Ac Ad]; b collected 12 from main pot"
+    assert matched(stars("a 100, b 3, c 100, d 100", f"{play}; {shown}", "38 | Rake 0")) == [85, 12, 95, 111]

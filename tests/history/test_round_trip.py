@@ -16,13 +16,13 @@ from croupier.engine import events as e
 from croupier.history.export import Format, Selection, Viewer, export
 from croupier.log.records import Topic
 from croupier.testing import Room
-from tests.support.histories import judged
+from tests.support.histories import judged, mangled
 
 NO_LIMIT = {"structure": "no_limit", "small_blind": 10, "big_blind": 20}
 RAKE = {"percent": 4.5, "cap": 150}
 PLANS = [
     Plan(
-        "ante", tables=3, hands=150, table={"game": NO_LIMIT | {"ante": 3}, "rake": RAKE, "currency": "EUR"}
+        "ante", tables=4, hands=150, table={"game": NO_LIMIT | {"ante": 3}, "rake": RAKE, "currency": "EUR"}
     ),
     Plan("bba", tables=1, players=9, hands=150, table={"game": NO_LIMIT | {"big_blind_ante": 20}}),
     Plan("duel", tables=1, players=2, hands=100, table={"game": NO_LIMIT | {"ante": 1}}),
@@ -77,8 +77,10 @@ def test_a_thousand_hands_of_the_bots(dealt_by_bots, format):
         hands += comes_back_the_same(entries, format, Viewer(keys if number % 2 else None), Selection())
     pot_limit = sum(hand[0].game.structure == "pot_limit" for hand in hands)
     assert pot_limit == (0 if format is Format.PHH else 150)
-    assert len(hands) - pot_limit > 850
-    assert sum(len(of_kind(hand, e.PotDistributed)) > 1 for hand in hands) > 20
+    assert len(hands) - pot_limit >= 1_000
+    assert sum(len(of_kind(hand, e.PotDistributed)) > 1 for hand in hands) > 50
+    assert sum(any(pot.rake for pot in of_kind(hand, e.PotDistributed)) for hand in hands) > 100
+    assert sum(bool(of_kind(hand, e.AntePosted)) for hand in hands) > 500
 
 
 def test_pokerkit_reaches_our_stacks(dealt_by_bots):
@@ -86,9 +88,10 @@ def test_pokerkit_reaches_our_stacks(dealt_by_bots):
     for entries, _ in dealt_by_bots:
         text = "".join(export(entries, Format.PHH, skipped=lambda reason: None))
         histories = HandHistory.load_all(io.BytesIO(text.encode())) if text else []
+        hands = [hand for hand in hands_in(entries) if hand[0].game.structure != "pot_limit"]
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            for hand, history in zip(hands_in(entries), histories, strict=False):
+            for hand, history in zip(hands, histories, strict=True):
                 if pokerkit_differs(hand):
                     continue
                 *_, state = history
@@ -99,7 +102,7 @@ def test_pokerkit_reaches_our_stacks(dealt_by_bots):
                     ours[pot.high[0]] += pot.rake
                 assert (state.status, state.stacks) == (False, [ours[p] * unit for p in history.players])
                 agreed += 1
-    assert agreed > 750
+    assert agreed >= 1_000
 
 
 def pokerkit_differs(hand):
@@ -156,3 +159,14 @@ def test_short_dead_and_entry_blinds_and_straddles(rough_tables, format):
     kinds = Counter(post.kind for hand in hands for post in of_kind(hand, e.BlindPosted))
     assert min(kinds[kind] for kind in ("dead", "entry", "straddle")) > 0
     assert len(hands) > 250
+
+
+@pytest.mark.parametrize("format", Format)
+def test_mangled_hands_with_side_pots_and_short_blinds_get_a_verdict(rough_tables, format):
+    draw, statuses = Random(7), set()
+    for entries in rough_tables:
+        for hand in export(entries, format, skipped=lambda reason: None):
+            for verdict, _ in judged(hand + mangled(hand, draw))[1:]:
+                assert verdict.status == "match" or verdict.message
+                statuses.add(verdict.status)
+    assert statuses >= {"match", "mismatch", "illegal", "unreadable"}

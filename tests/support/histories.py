@@ -153,3 +153,35 @@ def edited(text, *old_and_new):
         assert old in text
         text = text.replace(old, new)
     return text
+
+
+DEBRIS = [
+    *"019-.,[]{}\"'\n :",
+    "inf",
+    "nan",
+    "1e999999999999999999999",
+    "9" * 5_000,
+    "[" * 2_000,
+    "null",
+    "true",
+]
+
+
+def mangled(text, draw):
+    for _ in range(draw.randint(1, 3)):
+        parts = text.split(separator := draw.choice("\n ,"))
+        here, there = draw.randrange(len(parts)), draw.randrange(len(parts))
+        match draw.randrange(5):
+            case 0:
+                del parts[here]
+            case 1:
+                parts.insert(here, parts[there])
+            case 2:
+                parts[here], parts[there] = parts[there], parts[here]
+            case 3:
+                parts[here] = draw.choice(DEBRIS) + draw.choice(["", ",", ",\n"])
+            case 4:
+                at = draw.randrange(len(parts[here]) + 1)
+                parts[here] = parts[here][:at] + draw.choice(DEBRIS) + parts[here][at + 1 :]
+        text = separator.join(parts)
+    return text

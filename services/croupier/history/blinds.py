@@ -1,26 +1,27 @@
 """Formats name a forced bet loosely. Its place and size tell what it was."""
 
 from croupier.engine import PostKind
-from croupier.history.amounts import Amount
+from croupier.history.amounts import Amount, spelt
+from croupier.history.lineup import check_seats
 from croupier.history.record import HandRecord, Posting
+from croupier.history.verdicts import illegal
 
 _BLINDS = (PostKind.SMALL, PostKind.BIG)
 
 
 def sort_out_postings(record: HandRecord) -> None:
     """Only one small and one big blind are the table's: others are owed by players who come or come back."""
+    check_seats(record)
     order = sorted(
         (place for place, player in enumerate(record.players) if player.dealt_in),
         key=lambda place: (record.players[place].seat <= record.button, record.players[place].seat),
     )
-    if len(order) < 2:
-        return
     antes = [posting for posting in record.postings if posting.kind is PostKind.ANTE]
     first_antes = {ante.player: ante for ante in reversed(antes)}
     smalls, bigs = ([p for p in record.postings if p.kind is kind and p.player in order] for kind in _BLINDS)
-    big = bigs[0] if bigs else _big_blind_of_nothing(record, order, smalls, antes)
-    right_of_big = order[order.index(big.player) - 1] if big else None
-    small = next((posting for posting in smalls if posting.player == right_of_big), None)
+    big = _big_blind(record, order, smalls, bigs)
+    seats_of_small = order if len(order) == 2 else order[:1]
+    small = next((p for p in smalls if big and p.player != big.player and p.player in seats_of_small), None)
     if small is None and smalls and big and record.postings.index(smalls[0]) < record.postings.index(big):
         small = smalls[0]
 
@@ -35,6 +36,42 @@ def sort_out_postings(record: HandRecord) -> None:
 
     named = [posting._replace(kind=kind_of(posting)) for posting in record.postings]
     record.postings = [part for posting in named for part in _live_and_dead(posting, record.big_blind)]
+    if big:
+        _check_places(record, order, small, big)
+    _check_antes(record, order)
+    if small and record.small_blind:
+        _check_size(record, small, record.small_blind, "the small blind")
+
+
+def _check_places(record: HandRecord, order: list[int], small: Posting | None, big: Posting) -> None:
+    """Rooms differ on where the button is heads-up, and on whether a missing small blind keeps a place."""
+    if len(order) == 2 or (small is None and big.player == order[0]):
+        return
+    for posting, due, blind in ((small, order[0], "small"), (big, order[1], "big")):
+        if posting and posting.player != due:
+            name, other = record.players[posting.player].name, record.players[due].name
+            raise illegal(f"{name} posts the {blind} blind, which is due from {other}", posting.line)
+
+
+def _check_antes(record: HandRecord, order: list[int]) -> None:
+    antes = {posting.player: posting for posting in record.postings if posting.kind is PostKind.ANTE}
+    if len(antes) < 2:
+        return
+    full = max(antes.values(), key=lambda ante: ante.amount)
+    for place in order:
+        if place not in antes:
+            name = record.players[place].name
+            raise illegal(f"{name} posts no ante: the ante is {spelt(full.amount)}", full.line)
+        _check_size(record, antes[place], full.amount, "the ante")
+
+
+def _check_size(record: HandRecord, posting: Posting, due: Amount, what: str) -> None:
+    player = record.players[posting.player]
+    if posting.amount == due:
+        return
+    posted = sum(other.amount for other in record.postings if other.player == posting.player)
+    if posting.amount > due or posted < (player.stack or 0):
+        raise illegal(f"{player.name} posts {spelt(posting.amount)}: {what} is {spelt(due)}", posting.line)
 
 
 def _live_and_dead(posting: Posting, big_blind: Amount) -> list[Posting]:
@@ -47,17 +84,21 @@ def _live_and_dead(posting: Posting, big_blind: Amount) -> list[Posting]:
     ]
 
 
-def _big_blind_of_nothing(
-    record: HandRecord, order: list[int], smalls: list[Posting], antes: list[Posting]
+def _big_blind(
+    record: HandRecord, order: list[int], smalls: list[Posting], bigs: list[Posting]
 ) -> Posting | None:
-    """A big blind whose ante took their last chip gets no line of their own."""
-    all_in = {ante.player: ante for ante in antes if ante.amount == record.players[ante.player].stack}
-    if smalls:
-        due = [order[(order.index(smalls[0].player) + 1) % len(order)]]
+    """A newcomer may post theirs first, and a big blind whose ante took their last chip gets no line."""
+    if len(order) == 2:
+        due = [place for place in order if all(small.player != place for small in smalls[:1])]
+    elif any(small.player == order[0] for small in smalls):
+        due = [order[1]]
     else:
-        due = order[:1] if len(order) == 2 else [order[1], order[0]]
-    for player in due:
-        if player in all_in:
-            record.postings.append(Posting(player, PostKind.BIG, 0, all_in[player].line))
+        due = order[:2]
+    if posted := [big for big in bigs if big.player in due]:
+        return posted[0]
+    antes = {ante.player: ante for ante in record.postings if ante.kind is PostKind.ANTE}
+    for place in due if len(order) == 2 else reversed(due):
+        if place in antes and antes[place].amount == record.players[place].stack:
+            record.postings.append(Posting(place, PostKind.BIG, 0, antes[place].line))
             return record.postings[-1]
-    return None
+    return bigs[0] if bigs else None

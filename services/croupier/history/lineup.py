@@ -41,7 +41,7 @@ class Lineup:
 
 
 def line_up(record: HandRecord) -> Lineup:
-    _check_seats(record)
+    check_seats(record)
     scale = _scale(record)
     dealt = [player for player in record.players if player.dealt_in]
     most = scale.chips(record.stake_cap) if record.stake_cap else MAX_CHIPS + 1
@@ -71,11 +71,11 @@ def line_up(record: HandRecord) -> Lineup:
     mucked = [record.players[place].name for place in record.mucked if not record.players[place].showed]
     unseen = [player.name for player in dealt if not player.cards and player.name not in mucked]
     holes = {player.name: player.cards for player in dealt if player.cards}
-    cards = KnownCards(holes, _board(record, "".join(holes.values())), [*dict.fromkeys(mucked), *unseen])
+    cards = KnownCards(holes, _board(record), [*dict.fromkeys(mucked), *unseen])
     return Lineup(scale, started, _posts(record, scale, dict(stacks)), cards, unseen)
 
 
-def _check_seats(record: HandRecord) -> None:
+def check_seats(record: HandRecord) -> None:
     players = record.players
     if len({player.name for player in players}) < len(players):
         raise unreadable("two players have one name")
@@ -158,7 +158,8 @@ def _big_blind(record: HandRecord, posting: Posting, scale: Scale, stack: int) -
     return due
 
 
-def _board(record: HandRecord, holes: str) -> str:
+def _board(record: HandRecord) -> str:
+    holes = "".join([player.cards or player.lone_card for player in record.players if player.dealt_in])
     board, seen = "", set(cards := split(holes))
     if len(seen) < len(cards):
         raise illegal(f"the {max(cards, key=cards.count)} is dealt twice")

@@ -81,12 +81,25 @@ def recorded_rake(result: Result, lineup: Lineup, play: Play, won: Chips) -> int
 
 def fault_in_totals(result: Result) -> str:
     won, rake = sum(result.winnings or ()), result.rake or 0
-    if result.pot is None or result.rake is None:
-        return ""
+    if result.contradiction or result.pot is None or result.rake is None:
+        return result.contradiction
     # Trackers export the pot net of rake, and thirds of a chip do not add up exactly.
     if round(result.pot - won, 4) in (0, rake):
         return ""
     return f"the recorded pot, {spelt(result.pot)}, is not the winnings and the rake, {spelt(won + rake)}"
+
+
+def fault_in_winners(record: HandRecord, result: Result, play: Play) -> str:
+    """Beside finishing stacks, winnings may be counted in several ways, but a loser has none."""
+    if not (result.stacks and result.winnings):
+        return ""
+    takers = {player for pot in pots_of(play) for player in pot.high}
+    takers |= {event.player for event in play.events if isinstance(event, BetReturned)}
+    return "; ".join(
+        f"{player.name} is recorded to win {spelt(amount)}, and should win 0"
+        for player, amount in zip(record.players, result.winnings, strict=True)
+        if amount and player.name not in takers
+    )
 
 
 def fault_in_payouts(

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from croupier.engine import PostKind, Structure
+from croupier.engine.cards import split
 from croupier.history.amounts import Amount
 from croupier.history.verdicts import illegal, quoted, unreadable
 
@@ -33,6 +34,8 @@ class Step(NamedTuple):
     to: Amount | None = None
     adds: Amount | None = None
     cards: str = ""
+    all_in: bool = False
+    """The file says that it took the player's last chip."""
 
 
 class Posting(NamedTuple):
@@ -49,18 +52,27 @@ class RecordedPlayer:
     stack: Amount | None
     """None if the file does not know it."""
     cards: str = ""
+    """Both of them, or none."""
+    lone_card: str = ""
+    """While only one is known. It decides nothing, but nobody else can have it."""
     dealt_in: bool = True
     showed: bool = False
 
     def holds(self, cards: str, line: int) -> None:
-        """Note hole cards that the file reveals. One card of the two decides nothing."""
+        """Note hole cards that the file reveals, together or one at a time."""
         if len(cards) > 4:
             raise illegal(f"{self.name} holds {cards}, and hold'em deals two cards", line)
-        if len(cards) < 4 or "?" in cards:
+        before = self.cards or self.lone_card
+        if not before and len(cards) == 4 and "?" not in cards:
+            self.cards = cards
             return
-        if self.cards and self.cards not in (cards, cards[2:] + cards[:2]):
-            raise illegal(f"{self.name} holds both {self.cards} and {cards}", line)
-        self.cards = self.cards or cards
+        told = [card for card in split(cards) if "?" not in card]
+        if len(set(told)) < len(told):
+            raise illegal(f"the {told[0]} is dealt twice", line)
+        known = before + "".join(card for card in told if card not in before)
+        if len(known) > 4:
+            raise illegal(f"{self.name} holds both {before} and {cards}", line)
+        self.cards, self.lone_card = (known, "") if len(known) == 4 else ("", known)
 
 
 @dataclass(slots=True)
@@ -74,6 +86,8 @@ class Result:
     rake: Amount | None = None
     pot: Amount | None = None
     """The stated total, where the file has one beside the winnings."""
+    contradiction: str = ""
+    """Where the file tells the result twice, in ways that differ."""
 
 
 @dataclass(slots=True, kw_only=True)

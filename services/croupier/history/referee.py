@@ -59,11 +59,11 @@ def _rule(record: HandRecord, steps: list[Step], lineup: Lineup) -> Ruling:
 
     total = sum(pot.amount for pot in pots)
     rake = payouts.recorded_rake(result, lineup, play, sum(won.values()))
-    fault = payouts.fault_in_totals(result)
+    fault = payouts.fault_in_totals(result) or payouts.fault_in_winners(record, result, play)
     whole = {player: int(chips) for player, chips in won.items() if chips == int(chips)}
     settlement = None
     if whole == won and sum(whole.values()) + rake == total:
-        settlement = settle(pots, whole, lineup.started.game.small_blind)
+        settlement = settle(pots, whole, lineup.started.game.small_blind, len(house.folded_unasked))
     rakes, shares = settlement or ((rake,) if rake else (), ())
     if rakes or shares:
         house = replace(house, rake_by_pot=rakes, shares_by_pot=shares)

@@ -64,7 +64,7 @@ def _deal(hand: Hand, board: int) -> None:
 def _act(play: Play, lineup: Lineup, step: Step, name: str, board: int) -> None:
     hand, turn = play.hand, play.hand.turn
     if turn is None or turn.player != name or len(hand.board) != board:
-        _act_unasked(hand, step, name, board)
+        _act_unasked(hand, lineup, step, name, board)
         return
     action, to = _in_engine_terms(hand, turn, step, lineup)
     if refusal := play.act(name, action, to):
@@ -88,11 +88,18 @@ def _in_engine_terms(hand: Hand, turn: TurnStarted, step: Step, lineup: Lineup) 
     called, whole_stack = actor.bet + turn.call, actor.bet + actor.stack
     if to > whole_stack:
         raise _RuleError(f"{actor.id} has only {scale.spelt(actor.stack)} left")
+    if step.all_in and to < min(whole_stack, _most_of_others(hand, actor)):
+        raise _RuleError(f"{actor.id} is not all-in, and has {scale.spelt(whole_stack - to)} left")
     if move is _CALL:
-        # Against a short big blind a room may take the full blind, and hand the rest back.
-        if to not in (called, min(hand.price, whole_stack)):
+        # Against a short big blind a room may take the full blind, or only what the opponents can match.
+        if to != called and to not in (
+            min(hand.price, whole_stack),
+            min(called, _most_of_others(hand, actor)),
+        ):
             raise _RuleError(f"the call is {scale.spelt(turn.call)}")
         return passive, None
+    if to == hand.price > max(player.bet for player in hand.players):
+        return passive, None  # a short big blind is made up
     if turn.max_to is None and Action.ALL_IN in turn.actions and (to > called or to == whole_stack):
         return passive, None
     if turn.min_to and hand.price < to < turn.min_to and to >= _most_of_others(hand, actor):
@@ -104,7 +111,7 @@ def _most_of_others(hand: Hand, actor: Player) -> int:
     return max(player.bet + player.stack for player in hand.live_players() if player is not actor)
 
 
-def _act_unasked(hand: Hand, step: Step, name: str, board: int) -> None:
+def _act_unasked(hand: Hand, lineup: Lineup, step: Step, name: str, board: int) -> None:
     """Pass over an action that the engine had no need of, or else say why it cannot be."""
     player, stacks = hand.player(name), hand.started.stacks
     house = hand.started.house
@@ -123,6 +130,8 @@ def _act_unasked(hand: Hand, step: Step, name: str, board: int) -> None:
     if player not in with_chips:
         raise _RuleError(f"{name} is all-in")
     if needless and hand.turn is None and step.move is not _FOLD:
+        if lineup.scale.chips(step.to or step.adds or 0) > stacks[name]:
+            raise _RuleError(f"{name} has too few chips")
         return
     if hand.turn is None or len(hand.board) != board:
         raise _RuleError("this round of betting is over")

@@ -17,8 +17,13 @@ class Settlement(NamedTuple):
     """Empty if every pot splits in the usual way."""
 
 
-def settle(pots: Sequence[PotDistributed], won: dict[str, int], small_blind: int) -> Settlement | None:
-    """`pots` are unraked, main pot first, and `won` is what each player is recorded to have taken."""
+def settle(
+    pots: Sequence[PotDistributed], won: dict[str, int], small_blind: int, folded_all_in: int
+) -> Settlement | None:
+    """`pots` are unraked, main pot first, and `won` is what each player is recorded to have taken.
+
+    A room may keep a pot apart for each player whom it folded all-in, and split that on its own.
+    """
     owed = dict(won)
     rakes: list[int] = []
     splits: list[dict[str, int]] = []
@@ -29,6 +34,7 @@ def settle(pots: Sequence[PotDistributed], won: dict[str, int], small_blind: int
         rake = sum(amounts) - sum(shares.values())
         # Who of a pot's winners got its odd chips shows only in the total of all that they won.
         odd_chips = sum(len(pot.high) - 1 for pot in pots[:end] if set(winners) <= set(pot.high))
+        odd_chips += folded_all_in * (len(winners) - 1)
         if rake < 0 or min(shares.values()) < 0 or not _even(list(shares.values()), odd_chips, small_blind):
             return None
         for player, share in shares.items():

@@ -26,7 +26,7 @@ POSTS = {
 _POSTS = {name.lower(): kind for name, kind in POSTS.items()}
 _MOVES = {"fold": Move.FOLD, "check": Move.CHECK, "call": Move.CALL, "bet": Move.WAGER, "raise": Move.WAGER}
 _CARD_ACTIONS = {"dealt cards", "shows cards", "mucks cards"}
-_NOTICES = {"added chips", "sits down", "stands up"}
+_NOTICES = {"added chips", "stands up"}
 _DECODER = json.JSONDecoder(parse_float=number, parse_constant=number)
 _ACTION_KEY = re.compile(r'"action"\s*:')
 
@@ -125,8 +125,11 @@ def _add_action(record: HandRecord, action: Fields, places: dict[str, int], line
     kind = name.lower()
     if kind in _NOTICES:
         return
-    if kind in ("add to pot", "player adjustment"):
+    if kind in ("added to pot", "add to pot", "player adjustment"):
         raise unsupported(f"{quoted(name)} brings in chips from outside the betting")
+    if kind == "sits down":
+        _sit_down(record, places.get(str(action.values.get("player_id"))))
+        return
     place = _place(action, places)
     player = record.players[place]
     if kind in _CARD_ACTIONS:
@@ -145,6 +148,13 @@ def _add_action(record: HandRecord, action: Fields, places: dict[str, int], line
         record.steps.append(Step(_MOVES[kind], text, place, adds=adds))
     else:
         raise unreadable(f"{quoted(name)} is not an action")
+
+
+def _sit_down(record: HandRecord, place: int | None) -> None:
+    """A newcomer is in the hand only by posting or acting."""
+    moves = [step.player for step in record.steps if step.move is not Move.DEAL]
+    if place is not None and place not in (*moves, *(posting.player for posting in record.postings)):
+        record.players[place].dealt_in = False
 
 
 def _place(item: Fields, places: dict[str, int]) -> int:

@@ -200,8 +200,7 @@ def _add_actions(record: HandRecord, actions: list[Any], passage: Passage) -> No
         if parsed.player >= len(record.players):
             raise illegal(f"{quoted(action)}: the hand has only {len(record.players)} players", line)
         if isinstance(parsed, Step):
-            record.steps.append(parsed)
-            lines.append(line)
+            _add_step(record, parsed, lines, line)
             continue
         player = record.players[parsed.player]
         player.holds(parsed.cards, line)
@@ -209,6 +208,18 @@ def _add_actions(record: HandRecord, actions: list[Any], passage: Passage) -> No
         if parsed.mucks:
             record.mucked.append(parsed.player)
     record.lines = lines
+
+
+def _add_step(record: HandRecord, step: Step, lines: list[int], line: int) -> None:
+    steps = record.steps
+    if step.move is not Move.DEAL:
+        if step.player in record.mucked:
+            raise illegal(f"{quoted(step.text)}: {record.players[step.player].name} has mucked", line)
+    elif steps and steps[-1].cards and sum(len(earlier.cards) for earlier in steps) < 6:
+        steps[-1] = step._replace(cards=steps[-1].cards + step.cards)  # a flop, card by card
+        return
+    steps.append(step)
+    lines.append(line)
 
 
 def _action_lines(count: int, passage: Passage) -> list[int]:

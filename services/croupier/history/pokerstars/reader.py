@@ -31,11 +31,20 @@ def read(passage: Passage) -> HandRecord:
     record = reading.record
     if not reading.has_button:
         raise unreadable("no line says which seat is the button", passage.line + 1)
+    _leave_out_bystanders(record, reading.took_part, texts[summary:])
     if record.structure is Structure.FIXED_LIMIT:
         _take_blinds_for_bets(record)
     sort_out_postings(record)
     add_summary(record, lines[summary:], reading.payments)
     return record
+
+
+def _leave_out_bystanders(record: HandRecord, took_part: set[int], summary: list[str]) -> None:
+    """A seat line need not say that its player is out of the hand. The summary lists those who were in."""
+    listed = {int(seat["seat"]) for text in summary if (seat := wording.SUMMARY_SEAT.fullmatch(text))}
+    if all(record.players[place].seat in listed for place in took_part):
+        for player in record.players:
+            player.dealt_in &= player.seat in listed
 
 
 def _take_blinds_for_bets(record: HandRecord) -> None:
@@ -115,10 +124,14 @@ class _Reading:
         if street["street"].startswith(("FIRST", "SECOND")):
             raise unsupported("the board was run twice", line)
         if street["street"] in ("FLOP", "TURN", "RIVER"):
+            so_far = "".join(step.cards for step in self.record.steps)
+            repeated = read_cards("".join(wording.BRACKETED.findall(street["before"])), line)
+            if repeated and repeated != so_far:
+                raise illegal(f"the board so far is {so_far or 'empty'}, not {repeated}", line)
             self._step(Step(Move.DEAL, street[0], cards=read_cards(street["cards"] or "", line)), line)
 
     def _action(self, place: int, action: re.Match[str], line: int) -> None:
-        player, text = self.record.players[place], action[0]
+        player, text, all_in = self.record.players[place], action[0], bool(action["all_in"])
         player.dealt_in = True
         self.took_part.add(place)
         if cards := action["folded"] or action["shows"] or action["mucked"]:
@@ -127,10 +140,11 @@ class _Reading:
         if action["folds"] or action["checks"]:
             self._step(Step(Move.FOLD if action["folds"] else Move.CHECK, text, place), line)
         elif added := action["calls"] or action["bets"]:
-            adds = wording.amount(added, line)
-            self._step(Step(Move.CALL if action["calls"] else Move.WAGER, text, place, adds=adds), line)
+            move = Move.CALL if action["calls"] else Move.WAGER
+            self._step(Step(move, text, place, adds=wording.amount(added, line), all_in=all_in), line)
         elif action["to"]:
-            self._step(Step(Move.WAGER, text, place, to=wording.amount(action["to"], line)), line)
+            to = wording.amount(action["to"], line)
+            self._step(Step(Move.WAGER, text, place, to=to, all_in=all_in), line)
         elif action["post"]:
             self._post(place, action, line)
         elif action["shows"] and len(cards) == 4:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from croupier.engine import PostKind
-from croupier.history.amounts import Amount
+from croupier.history.amounts import Amount, spelt
 from croupier.history.pokerstars import wording
 from croupier.history.record import HandRecord, Move, Result, read_cards
 from croupier.history.verdicts import illegal, unreadable
@@ -46,6 +46,12 @@ def add_summary(record: HandRecord, lines: list[tuple[int, str]], payments: Paym
         collected[place] = won.get(place, 0)
         record.remark = "a cash-out is a side bet with the site, and is left out of the stacks"
     result.winnings = [collected.get(place, 0) for place in range(len(record.players))]
+    result.contradiction = "; ".join(
+        f"the summary has {record.players[place].name} win {spelt(amount)}, "
+        f"but they collected {spelt(result.winnings[place])}"
+        for place, amount in won.items()
+        if amount and amount != result.winnings[place]
+    )
     if payments.returned:
         result.stacks = _finishing_stacks(record, payments.returned, collected)
     record.result = result

@@ -45,7 +45,7 @@ BUTTON = re.compile(r"Seat #(\d{1,2}) is the button$")
 OTHER_CAP = re.compile(r"Betting is capped at (\d{1,4}) bets")
 SEAT = re.compile(
     rf"Seat (?P<seat>\d{{1,2}}): (?P<name>.+) \({_money('stack')}(?: in chips)?(?:, [^()]*)?\)"
-    r"(?P<away> is sitting out| out of hand.*)?"
+    r"(?P<away>(?: is sitting out)? out of hand.*| is sitting out)?"
 )
 AWAY = re.compile(r"(?P<name>.+?)(?::? sits out|:? is sitting out| will be allowed to play after the button)")
 
@@ -55,10 +55,11 @@ ACTION = re.compile(
     rf"|calls {_money('calls')}|bets {_money('bets')}|raises (?:{_money('by')} )?to {_money('to')}"
     rf"|posts (?P<post>{'|'.join([*POSTS, BOTH_BLINDS])}) {_money('posted')}"
     r"|shows \[(?P<shows>[^\]]*)\](?: \(.*\))?|(?P<mucks>mucks)(?: hand)?(?: \[(?P<mucked>[^\]]*)\])?"
-    r")(?: and is all.in)?(?: and has reached the \S+ cap)?(?: \(disconnect\))?"
+    r")(?P<all_in> and is all.in)?(?: and has reached the \S+ cap)?(?: \(disconnect\))?"
 )
 BROKEN_ACTION = re.compile(r"(?P<name>.+): (?:fold|check|call|bet|raise|post|show)s\b.*")
-STREET = re.compile(r"\*\*\* (?P<street>[A-Z][A-Z -]*) \*\*\*.*?(?:\[(?P<cards>[^\[\]]*)\])?")
+STREET = re.compile(r"\*\*\* (?P<street>[A-Z][A-Z -]*) \*\*\*(?P<before>.*?)(?:\[(?P<cards>[^\[\]]*)\])?")
+BRACKETED = re.compile(r"\[([^\[\]]*)\]")
 DEALT = re.compile(r"Dealt to (?P<name>.+) \[(?P<cards>[^\[\]]*)\]")
 RETURNED = re.compile(rf"Uncalled bet \({_money('amount')}\) returned to (?P<name>.+)")
 COLLECTED = re.compile(
