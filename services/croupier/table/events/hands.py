@@ -1,0 +1,86 @@
+"""What a table adds to the engine's events of a hand: its secrets and its clock."""
+
+from enum import StrEnum
+from typing import Literal
+
+from croupier.decider.events import Event, frozen
+from croupier.decider.time import Timestamp
+from croupier.engine import Street
+
+
+class DeadlineReason(StrEnum):
+    """Why a player gets more time."""
+
+    TIME_BANK = "time_bank"
+    OUTAGE = "outage"
+    RESUMED = "resumed"
+
+
+@frozen
+class HandScheduled(Event):
+    """The table will deal by itself, if two players are still ready."""
+
+    type: Literal["hand_scheduled"] = "hand_scheduled"
+    at: Timestamp
+    """When."""
+
+
+@frozen
+class CardsCommitted(Event):
+    """The log commits to cards that nobody may see yet: all at the start, or supplied ones as they arrive."""
+
+    type: Literal["cards_committed"] = "cards_committed"
+    hand: int
+    """The hand's number."""
+    players: dict[str, str]
+    """For each player, SHA-256 in hex of `TABLE/HAND/seatN/CARDS/SALT`."""
+    streets: dict[Street, str]
+    """For each street, SHA-256 in hex of `TABLE/HAND/STREET/CARDS/SALT`."""
+    sealed: str
+    """The hand's seed and any supplied cards, sealed with the deck key, as `KEYID:BASE64`."""
+
+
+@frozen
+class AuditSealed(Event):
+    """The hand's secrets, sealed again for auditors now that it is over."""
+
+    type: Literal["audit_sealed"] = "audit_sealed"
+    hand: int
+    """The hand's number."""
+    sealed: str
+    """Sealed with the audit key, as `KEYID:BASE64`."""
+
+
+@frozen
+class CardsResent(Event):
+    """A player's hole cards went to the cards topic again."""
+
+    type: Literal["cards_resent"] = "cards_resent"
+    player: str
+    """Whose."""
+
+
+@frozen
+class DeadlineMoved(Event):
+    """The player to act gets more time. The turn stays the same."""
+
+    type: Literal["deadline_moved"] = "deadline_moved"
+    player: str
+    """Who."""
+    turn: int
+    """The turn's number."""
+    deadline: Timestamp
+    """When their time now runs out."""
+    reason: DeadlineReason
+    """Why."""
+
+
+@frozen
+class TimeBankUsed(Event):
+    """A turn ends that ran into the player's time bank."""
+
+    type: Literal["time_bank_used"] = "time_bank_used"
+    player: str
+    """Whose."""
+    seconds_left: float
+    """What remains of it."""

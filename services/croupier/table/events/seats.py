@@ -1,0 +1,149 @@
+"""Who sits at a table, and with how many chips."""
+
+from enum import StrEnum
+from typing import Literal
+
+from croupier.decider.events import Event, frozen
+from croupier.engine import PostKind
+
+
+class LeaveReason(StrEnum):
+    """Why a player gives up a seat."""
+
+    ASKED = "asked"
+    REMOVED = "removed"
+    TABLE_CLOSED = "table_closed"
+    BUSTED = "busted"
+    MOVED = "moved"
+
+
+@frozen
+class PlayerSeated(Event):
+    """A player brings chips to a seat."""
+
+    type: Literal["player_seated"] = "player_seated"
+    player: str
+    """Who."""
+    seat: int
+    """Where."""
+    chips: int
+    """The chips that come in."""
+    post_blind: bool = False
+    """Whether they post a big blind to be dealt in, rather than wait for it."""
+    labels: tuple[str, ...] = ()
+    """The seat's labels."""
+    time_bank_seconds: float | None = None
+    """In a tournament, what they bring of their time bank."""
+
+
+@frozen
+class PlayerLeaving(Event):
+    """A player will leave when the hand in play ends."""
+
+    type: Literal["player_leaving"] = "player_leaving"
+    player: str
+    """Who."""
+    reason: LeaveReason
+    """Why."""
+    cause: str | None
+    """The `id` of the command that asked for it."""
+
+
+@frozen
+class PlayerLeft(Event):
+    """A player takes their chips from the table."""
+
+    type: Literal["player_left"] = "player_left"
+    player: str
+    """Who."""
+    seat: int
+    """The seat that is now free."""
+    chips: int
+    """The chips that go out."""
+    reason: LeaveReason
+    """Why."""
+
+
+@frozen
+class TopUpDeferred(Event):
+    """A top-up waits for the hand in play to end. No money moves yet."""
+
+    type: Literal["top_up_deferred"] = "top_up_deferred"
+    player: str
+    """Whose."""
+    chips: int
+    """How many chips will be added in all."""
+    cause: str | None
+    """The `id` of the command that asked for it."""
+
+
+@frozen
+class ChipsAdded(Event):
+    """Chips join a stack between hands."""
+
+    type: Literal["chips_added"] = "chips_added"
+    player: str
+    """Whose."""
+    chips: int
+    """The chips that come in."""
+    stack: int
+    """The stack afterwards."""
+
+
+@frozen
+class LineUpSet(Event):
+    """At a table with supplied cards, these players and stacks replace whoever was seated."""
+
+    type: Literal["line_up_set"] = "line_up_set"
+    seats: dict[str, int]
+    """Each player's seat."""
+    stacks: dict[str, int]
+    """Each player's chips."""
+    chips_in: dict[str, int]
+    """What this adds, for each player whose stack it raises."""
+    chips_out: dict[str, int]
+    """What this takes away, for each player whose stack it lowers or whom it unseats."""
+
+
+@frozen
+class PlayerSatOut(Event):
+    """A player keeps the seat but does not play."""
+
+    type: Literal["player_sat_out"] = "player_sat_out"
+    player: str
+    """Who."""
+    timed_out: bool = False
+    """Whether the dealer sat them out after repeated timeouts."""
+
+
+@frozen
+class PlayerSatIn(Event):
+    """A player is ready to play again."""
+
+    type: Literal["player_sat_in"] = "player_sat_in"
+    player: str
+    """Who."""
+    post_blind: bool = False
+    """Whether they post any missed blinds, rather than wait for the big blind."""
+
+
+@frozen
+class StraddleSet(Event):
+    """A player starts or stops straddling."""
+
+    type: Literal["straddle_set"] = "straddle_set"
+    player: str
+    """Who."""
+    on: bool
+    """Whether they straddle from now on."""
+
+
+@frozen
+class BlindMissed(Event):
+    """A blind passes a player who is not dealt in. They owe it, unless they wait for the big blind."""
+
+    type: Literal["blind_missed"] = "blind_missed"
+    player: str
+    """Who."""
+    kind: PostKind
+    """`big`, to be posted live, or `small`, to be posted dead."""
