@@ -51,7 +51,7 @@ class KafkaLease:
         self._connection = connection
         self._reader = reader
         self._commands = [connection.address(Topic.COMMANDS, number) for number in range(partitions)]
-        self._assignments: deque[tuple[int, set[int]]] = deque()
+        self._assignments: deque[tuple[int, set[int], set[int]]] = deque()
         self._generation = 0
         self._held: set[int] = set()
         self._group: ConsumerGroupMetadata | None = None
@@ -111,12 +111,14 @@ class KafkaLease:
 
     def _on_assignment(self, generation: int, addresses: list[TopicPartition]) -> None:
         """Runs on the consumer's own thread, so it must not block."""
-        self._assignments.append((generation, {address.partition for address in addresses}))
+        afresh = set()
         for address in addresses:
             if internals.lacks_position(self._consumer, address):
                 # Given a position, the consumer will not look up the group's own before `_take` does.
                 self._consumer.pause(address)
                 self._consumer.seek(address, 0)
+                afresh.add(address.partition)
+        self._assignments.append((generation, {address.partition for address in addresses}, afresh))
 
     def _finish_joining(self) -> ConsumerGroupMetadata | None:
         """Nothing may be written in mid-rejoin, so a holder of partitions waits here for its end."""
@@ -145,9 +147,10 @@ class KafkaLease:
         """The partitions lost and gained since the last poll."""
         before = kept = self._held
         while self._assignments:
-            number, self._held = self._assignments.popleft()
-            # In a generation that we missed, any partition may have been another's.
-            kept = kept & self._held if number == self._generation + 1 else set()
+            number, self._held, afresh = self._assignments.popleft()
+            # In a generation that we missed, any partition may have been another's. And one that the
+            # library dropped, to rejoin under the same member id, is paused until it is taken again.
+            kept = (kept & self._held) - afresh if number == self._generation + 1 else set()
             self._generation = number
         if generation != self._generation:
             raise LeaseLostError("this dealer missed an assignment of partitions")
