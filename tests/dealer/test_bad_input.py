@@ -3,10 +3,12 @@ import json
 
 import pytest
 
-from croupier.dealer.signals import PROOF_HEADER
+from croupier.contract import commands
+from croupier.dealer.signals import PROOF_HEADER, Signals
 from croupier.engine.events import PlayerActed, TurnStarted
 from croupier.log.records import MAX_RECORD_BYTES, Topic
 from croupier.table import turns
+from tests.support.playing import opening, unbroken_entries
 from tests.support.restarts import Rig
 
 
@@ -71,3 +73,40 @@ def test_a_timer_that_makes_our_code_raise_does_not_loop(broken_after_acting):
     rig.open(action_seconds=1)
     rig.run_for(20)
     assert [entry.refusal.code for entry in rig.entries if entry.refusal] == ["internal_error"]
+
+
+def test_a_record_that_makes_our_parser_raise_is_a_dead_letter(monkeypatch, caplog):
+    def fail(*_):
+        raise KeyError("AsKd")
+
+    monkeypatch.setattr(commands, "complaint", fail)
+    rig = Rig(partitions=1)
+    rig.send({"id": "c", "type": "act", "table": "t1"})
+    rig.open()
+    assert (len(rig.read(Topic.DEAD_LETTERS)), len(rig.all(TurnStarted))) == (1, 1)
+    assert "KeyError" in caplog.text
+    assert "AsKd" not in caplog.text
+
+
+def test_a_dealers_record_that_is_copied_to_another_partition_forks_nothing():
+    rig = Rig()
+    rig.open()
+    wrong = (rig.log.partition_of("t1") + 1) % 3
+    [tick] = [record for record in rig.read(Topic.COMMANDS) if record.headers]
+    rig.publish(tick.value, partition=wrong, headers=tick.headers)
+    rig.publish(rig.act("ana", "call"), partition=wrong)
+    rig.settle()
+    assert [entry.refusal for entry in rig.entries if entry.refusal] == []
+    assert unbroken_entries(rig.log)
+    assert len(rig.read(Topic.DEAD_LETTERS)) == 1
+
+
+def test_a_passed_on_command_that_is_copied_to_another_partition_loses_no_other():
+    rig = Rig()
+    tables = {rig.log.partition_of(f"t{number}"): f"t{number}" for number in range(20)}
+    rig.publish(opening(tables[1])[0], partition=0)
+    rig.publish(opening(tables[2])[0], partition=0)
+    copy = Signals(rig.log, rig.keys.deck).pass_on(tables[2], rig.read(Topic.COMMANDS)[1])
+    rig.publish(copy.value, partition=1, headers=copy.headers)
+    rig.settle()
+    assert [entry.stream for entry in rig.entries] == [tables[1], tables[2]]

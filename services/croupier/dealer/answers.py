@@ -40,6 +40,12 @@ class Answer(NamedTuple):
     sent: Sequence[MessageSent]
 
 
+def without_text(error: Exception) -> str:
+    """An exception's text can hold cards, so only its kind and its place are reported."""
+    frames = reversed(traceback.extract_tb(error.__traceback__))
+    return f"{type(error).__name__} in {' < '.join(f'{frame.name}:{frame.lineno}' for frame in frames)}"
+
+
 class Answers:
     def __init__(self, streams: Streams, deciders: Deciders, keys: Keys) -> None:
         self._streams = streams
@@ -127,10 +133,5 @@ class Answers:
         """Report a failure of our own code, and put the stream back as the log has it."""
         if isinstance(error, SettingError):
             raise error
-        # An exception's text can hold cards, so only its kind and its place are reported.
-        frames = reversed(traceback.extract_tb(error.__traceback__))
-        places = " < ".join(f"{frame.name}:{frame.lineno}" for frame in frames)
-        logger.error(
-            "entry %d of %s failed with %s in %s", stream.seq + 1, stream.id, type(error).__name__, places
-        )
+        logger.error("entry %d of %s failed with %s", stream.seq + 1, stream.id, without_text(error))
         return self._streams.refold(stream.id)

@@ -12,12 +12,13 @@ from croupier.dealer.partition import Batch, Partition
 from croupier.dealer.recovery import recover
 from croupier.dealer.signals import Signals
 from croupier.decider.time import SECOND_MS
-from croupier.log.interface import Log
+from croupier.log.interface import Log, Poll
 from croupier.log.records import Record, now_ms
 from croupier.proof.keys import Keys
 from croupier.proof.vault import KeyVault, fresh_seed
 
 OUTAGE_MS = 3 * SECOND_MS
+ROUND_BYTES = 8_000_000
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class World:
     outage_ms: int | None = OUTAGE_MS
     """A longer gap between rounds is an outage. None for a clock that is moved by hand."""
     checkpoint_bytes: int = CHECKPOINT_BYTES
+    round_bytes: int = ROUND_BYTES
+    """A round that has written more leaves the rest to the next, since a transaction has a time limit."""
 
 
 class Round(NamedTuple):
@@ -51,6 +54,7 @@ class Dealer:
         self._signals = Signals(log, keys.deck)
         self._round_ms = self._world.clock()
         self.partitions: dict[int, Partition] = {}
+        self._left_over: list[Record] = []
         self._lease = log.lease()
 
     @property
@@ -62,7 +66,7 @@ class Dealer:
         """One round, which waits no longer than until the next timer."""
         if timeout_seconds and (due_ms := self.next_timer_ms) is not None:
             timeout_seconds = max(0, min(timeout_seconds, (due_ms - self._world.clock()) / SECOND_MS))
-        poll = self._lease.poll(timeout_seconds)
+        poll = Poll((), {}, self._left_over) if self._left_over else self._lease.poll(timeout_seconds)
         for number in poll.lost:
             self.partitions.pop(number, None)
         recovery_seconds = self._take_over(poll.gained) if poll.gained else None
@@ -71,13 +75,19 @@ class Dealer:
         commands: dict[int, list[Record]] = {number: [] for number in self.partitions}
         for record in poll.commands:
             commands[record.partition].append(record)
+        answered: list[Record] = []
+        self._left_over, most_bytes = [], self._world.round_bytes
         for number, partition in self.partitions.items():
             written = len(batch.writes)
             self._report_outage(partition, number in poll.gained, batch)
-            if self._checkpoint_is_due(partition, checkpoint):
+            if batch.size <= most_bytes and self._checkpoint_is_due(partition, checkpoint):
                 partition.checkpoint(batch)
             for record in commands[number]:
-                partition.answer(record, batch)
+                if batch.size <= most_bytes:
+                    partition.answer(record, batch)
+                    answered.append(record)
+                else:
+                    self._left_over.append(record)
             partition.keep_time(batch)
             if commands[number] or len(batch.writes) > written:
                 positions[number] = partition.position.offset
@@ -87,7 +97,7 @@ class Dealer:
             for (topic, number), end in self._lease.commit(batch.writes, positions).items():
                 if number in self.partitions:
                     self.partitions[number].ends[topic] = end
-        return Round(poll.commands, batch, recovery_seconds)
+        return Round(answered, batch, recovery_seconds)
 
     def close(self) -> None:
         self.partitions.clear()

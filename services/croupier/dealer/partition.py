@@ -1,5 +1,6 @@
 """One partition under a dealer: each of its records becomes writes, and so does the passing of time."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -7,7 +8,7 @@ from dataclasses import dataclass, field
 from croupier.contract.commands import Unanswerable, parse_command
 from croupier.contract.events import MessageSent
 from croupier.contract.records import write_dead_letters
-from croupier.dealer.answers import Answer, Answers
+from croupier.dealer.answers import Answer, Answers, without_text
 from croupier.dealer.checkpoints import Checkpoints
 from croupier.dealer.decisions import Deciders
 from croupier.dealer.recovery import Recovered
@@ -15,11 +16,15 @@ from croupier.dealer.signals import PROOF_HEADER, Addressed, Delivery, Origin, R
 from croupier.dealer.stream import Stream
 from croupier.dealer.timers import Timers
 from croupier.decider.step import Outage, Tick
-from croupier.decider.time import SECOND_MS, milliseconds, timestamp
+from croupier.decider.time import SECOND_MS, Timestamp, milliseconds, timestamp
 from croupier.log.records import Record, Topic, Write
 from croupier.proof.keys import Keys
 
+logger = logging.getLogger(__name__)
+
 RESEND_MS = 30 * SECOND_MS
+
+_COPIED = "it is a copy of a dealer's record for another partition"
 
 
 @dataclass(slots=True)
@@ -29,6 +34,12 @@ class Batch:
     now_ms: int
     writes: list[Write] = field(default_factory=list)
     refusals: Counter[str] = field(default_factory=Counter)
+    size: int = 0
+    """Bytes of the writes that can be large."""
+
+    def add_large(self, writes: list[Write]) -> None:
+        self.writes += writes
+        self.size += sum(len(write.value) for write in writes)
 
 
 class Partition:
@@ -56,6 +67,8 @@ class Partition:
         self._senders: set[str] = set()
         self._waiting: dict[tuple[str, str], int] | None = None
         self._failed: set[tuple[str, str, int]] = set()
+        self._outages: dict[str, Timestamp] = {}
+        """The streams to which an outage is on its way, and when their latest one ended."""
         for stream in self.streams:
             self.timers.watch(stream.id, stream.due_ms)
             if stream.mailbox and stream.mailbox.unacknowledged:
@@ -68,11 +81,12 @@ class Partition:
             self._command(record, None, batch)
             return
         match self._signals.read(record, proof):
+            case Addressed(stream=stream) if self._lives_elsewhere(stream):
+                self._dead_letter(record, _COPIED, batch)
             case Addressed(stream=stream, signal=signal):
                 self._signal(self.streams[stream], signal, record.appended_ms, batch)
             case Origin() as origin:
                 if not self.position.has_seen(origin):
-                    self.position.passed_on[origin.partition] = origin.offset
                     self._command(record, origin, batch)
             case None:
                 self._dead_letter(
@@ -80,14 +94,27 @@ class Partition:
                 )
 
     def _command(self, record: Record, origin: Origin | None, batch: Batch) -> None:
-        request = parse_command(record.value)
+        try:
+            request = parse_command(record.value)
+        except Exception as error:
+            logger.error(
+                "record %d of partition %d failed with %s", record.offset, self.number, without_text(error)
+            )
+            request = Unanswerable("the dealer failed to read it")
         if isinstance(request, Unanswerable):
             self._dead_letter(record, request.reason, batch)
-        elif request.stream not in self.streams and self._partition_of(request.stream) != self.number:
-            batch.writes.append(self._signals.pass_on(request.stream, record))
-        else:
+        elif not self._lives_elsewhere(request.stream):
+            if origin:
+                self.position.passed_on[origin.partition] = origin.offset
             received_ms = (origin or record).appended_ms
             self._write(self._answers.to_command(request, batch.now_ms, received_ms), origin, batch)
+        elif origin:
+            self._dead_letter(record, _COPIED, batch)
+        else:
+            batch.add_large([self._signals.pass_on(request.stream, record)])
+
+    def _lives_elsewhere(self, stream: str) -> bool:
+        return stream not in self.streams and self._partition_of(stream) != self.number
 
     def _signal(
         self, stream: Stream, signal: Tick | Outage | Delivery | Receipt, at_ms: int, batch: Batch
@@ -107,8 +134,11 @@ class Partition:
                 if answer.refused is None:  # a timer that fails is not set again, lest it loop
                     self.timers.tick_arrived(stream.id, milliseconds(signal.due))
                 self._write(answer, None, batch)
-            case Outage() if stream.due_ms is not None:
-                self._write(self._answers.to_signal(stream, signal, batch.now_ms, at_ms), None, batch)
+            case Outage():
+                until = max(signal.until, self._outages.pop(stream.id, signal.until))
+                if stream.due_ms is not None:
+                    outage = Outage(since=signal.since, until=until)
+                    self._write(self._answers.to_signal(stream, outage, batch.now_ms, at_ms), None, batch)
 
     def _deliver(self, stream: Stream, delivery: Delivery, at_ms: int, batch: Batch) -> None:
         received = stream.mailbox.received.get(delivery.sender, 0) if stream.mailbox else 0
@@ -132,6 +162,7 @@ class Partition:
         writes.append(
             Write(Topic.EVENTS, self.number, key, answer.entry, self.position.headers(origin), stream.seq)
         )
+        batch.size += len(answer.entry)
         for sent in answer.sent:
             self._send(stream, sent, batch)
         if answer.refused:
@@ -149,19 +180,23 @@ class Partition:
 
     def _dead_letter(self, record: Record, reason: str, batch: Batch) -> None:
         key = record.key if record.key and len(record.key) <= 1_000 else None
-        batch.writes += [
-            Write(Topic.DEAD_LETTERS, self.number, key, part) for part in write_dead_letters(record, reason)
-        ]
+        parts = write_dead_letters(record, reason)
+        batch.add_large([Write(Topic.DEAD_LETTERS, self.number, key, part) for part in parts])
         batch.refusals["dead_letter"] += 1
         self._marker_is_due = True  # no entry records that this one has been dealt with
 
     def report_outage(self, since_ms: int, due_by_ms: int | None, batch: Batch) -> None:
-        """Tell each stream whose timer was running, or just those due by a time, ahead of any tick."""
+        """Tell each stream whose timer was running, or just those due by a time, ahead of any tick.
+
+        An outage that is still on its way is lengthened. To send another would make a slow dealer slower.
+        """
         outage = Outage(since=timestamp(min(since_ms, batch.now_ms)), until=timestamp(batch.now_ms))
         for stream in self.streams:
             due_ms = stream.due_ms
             if due_ms is not None and (due_by_ms is None or due_ms <= due_by_ms):
-                batch.writes.append(self._signals.write(stream.id, outage))
+                if stream.id not in self._outages:
+                    batch.writes.append(self._signals.write(stream.id, outage))
+                self._outages[stream.id] = outage.until
                 self._marker_is_due = True
 
     def keep_time(self, batch: Batch) -> None:
@@ -192,8 +227,8 @@ class Partition:
     def checkpoint(self, batch: Batch) -> None:
         """Only before the round's first answer, while the streams hold just what has been committed."""
         end_offset = self.ends[Topic.SNAPSHOTS]
-        batch.writes += self._checkpoints.write_parts(
-            self.marker, self.streams, self._received_ms, end_offset
+        batch.add_large(
+            self._checkpoints.write_parts(self.marker, self.streams, self._received_ms, end_offset)
         )
         self.marker.events_offset = self.ends[Topic.EVENTS]
         self._marker_is_due = True

@@ -45,6 +45,7 @@ class Lease(Protocol):
 
         `positions` names every partition on whose behalf something is written, so it is never empty.
         The commit fails with `LeaseLostError` unless all of them have been held since the last poll.
+        Several commits may follow one poll.
         Returns the offset after the last record written, for each topic and partition written to.
         """
 
