@@ -27,10 +27,14 @@ logger.server.name=kafka.server.KafkaRaftServer
 
 
 class Broker:
-    def __init__(self, number: int, folder: Path, port: int, settings: Mapping[str, object]) -> None:
+    def __init__(
+        self, number: int, folder: Path, port: int, settings: Mapping[str, object], *, is_alone: bool
+    ) -> None:
         self.number = number
         """Its node id, from 1."""
         self.address = f"{HOST}:{port}"
+        # Several brokers on one machine would spend most of its time compiling themselves.
+        self._java_options = [] if is_alone else ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
         self._folder = folder
         self._settings = folder / "server.properties"
         self._child: Child | None = None
@@ -55,7 +59,8 @@ class Broker:
         output = self._folder / "output.log"
         if output.exists():
             output.replace(output.with_name("previous.log"))
-        self._child = Child([*self._java(), "-Xmx1g", "kafka.Kafka", str(self._settings)], output)
+        command = [*self._java(), "-Xmx1g", *self._java_options, "kafka.Kafka", str(self._settings)]
+        self._child = Child(command, output)
         if wait:
             self.wait_until_ready()
 
@@ -110,7 +115,7 @@ class Cluster:
                 "log.dirs": home.absolute() / "data",
                 "listeners": ",".join(f"{name}://{HOST}:{at}" for name, at in listeners),
             }
-            self.brokers.append(Broker(number, home, ports[0], shared | own))
+            self.brokers.append(Broker(number, home, ports[0], shared | own, is_alone=size == 1))
 
     @property
     def address(self) -> str:
