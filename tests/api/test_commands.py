@@ -3,10 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from croupier.api.allowances import Pace
+from croupier.api.allowances import Throttle
 from croupier.log.records import Topic
 from tests.support.api import problem
 from tests.support.playing import opening
+from tests.support.waiting import wait_until
 
 
 def types(entry):
@@ -71,7 +72,7 @@ def test_a_body_past_the_limit_is_refused_with_or_without_a_length(api, role, si
 
 def test_a_player_who_floods_is_slowed_and_nobody_else_is(serve):
     now = [0.0]
-    api = serve(pace=Pace(per_second=1, burst=3, clock=lambda: now[0]))
+    api = serve(throttle=Throttle(per_second=1, burst=3, clock=lambda: now[0]))
 
     def statuses(role, subject, count):
         body = json.dumps({"type": "sit_out", "table": "t", "player": subject})
@@ -90,3 +91,19 @@ def test_with_no_dealer_the_caller_is_told_to_send_the_same_id_again(serve):
     api = serve(dealing=False, answer_seconds=0.05)
     status, code, message = problem(api.client("backend").post("/v1/commands", json=opening("t")[0]))
     assert (status, code, "the same `id`" in message) == (504, "no_answer", True)
+
+
+def test_of_two_commands_under_way_with_one_id_the_second_is_not_told_the_firsts_success(serve):
+    api = serve(dealing=False)
+    api.client("backend")
+    api.dealer.send(*(json.dumps(command).encode() for command in opening("t", auto_start=False)))
+    log, answers = api.dealer.log, []
+    with ThreadPoolExecutor(2) as pool:
+        for player in ("ana", "bo"):
+            before = log.ends(Topic.COMMANDS)
+            command = {"id": "same", "type": "top_up", "table": "t", "player": player, "chips": 5}
+            answers.append(pool.submit(api.send, command))
+            wait_until(lambda before=before: log.ends(Topic.COMMANDS) != before)
+        api.dealer.send()
+    first, second = (answer.result()["events"][0] for answer in answers)
+    assert (first["type"], second.get("code")) == ("chips_added", "id_reused")

@@ -1,11 +1,16 @@
+import asyncio
 import json
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import pytest
 
 from croupier.api.allowances import Slots
 from croupier.api.live import catching_up, reader, recent
+from croupier.api.live.feed import Feed
+from croupier.api.live.reader import Reader
+from croupier.api.roles import Holder, Role
 from croupier.dealer.by_hand import DealerByHand
 from croupier.log.records import Topic, Write
 from tests.support.api import problem, server_sent_events, table_path
@@ -140,3 +145,12 @@ def test_one_viewer_cannot_take_every_feed_and_a_quiet_feed_has_a_heartbeat(serv
         assert ": still here" in lines
         assert [status("viewer", "a"), status("viewer", "c"), status("operator", "o")] == [429, 429, 200]
     wait_until(lambda: status("viewer", "a") == 200)
+
+
+def test_a_feed_that_is_still_catching_up_ends_with_its_token():
+    async def read():
+        feed = Feed(Holder("ana", (Role.AUDITOR,), expires_ms=0), Reader(None), 0, heartbeat_seconds=1)
+        return b"".join([chunk async for chunk in feed.events(iter([[b'{"seq":1}']]), None)])
+
+    with ThreadPoolExecutor(1) as thread:  # Playwright may have an event loop running on this one.
+        assert b"entry" not in thread.submit(asyncio.run, read()).result()

@@ -76,3 +76,8 @@ def test_without_the_audit_key_finished_hands_stay_closed_and_a_note_says_why(se
     assert api.get("/v1/me", "auditor")["notes"] == [note]
     assert exported(api, "auditor").headers["Croupier-Note"] == note
     assert api.get("/v1/tables/t/hands/1/verification")["ok"]
+
+
+def test_hands_are_found_by_tournament(api):
+    hands = api.get("/v1/hands", tournament="bots-cup")["items"]
+    assert {hand["tournament"] for hand in hands} == {"bots-cup"}

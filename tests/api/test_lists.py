@@ -143,3 +143,9 @@ def test_an_empty_csv_has_its_headings(api):
 def test_an_id_may_hold_anything(api, table):
     api.deal(table)
     assert api.get(table_path(table))["table"]["table"] == table
+
+
+def test_a_cash_leaderboard_is_chosen_by_the_play_that_the_list_of_boards_gives(api):
+    assert api.get("/v1/leaderboards/cash", play="cash")["items"] != []
+    assert api.get("/v1/leaderboards/cash", play="imported")["items"] == []
+    assert problem(api.client("viewer").get("/v1/leaderboards/cash?play=tournament"))[:2] == (422, "invalid")

@@ -123,3 +123,26 @@ def test_from_the_rail_one_sees_no_refusal_no_wallet_and_no_operators_reason(api
         text = all_that(role)
         assert "table_paused" in text
         assert [word for word in private if word in text] == ([] if role in ("viewer", "player") else private)
+
+
+def test_the_answer_to_a_players_act_has_nobody_elses_wallet_and_no_seal(api, table):
+    api.deal(table)
+    api.send({"id": "order-17", "type": "top_up", "table": table, "player": "bo", "chips": 5})
+    answer = api.act(table, "ana", "fold")
+    assert "chips_added" in repr(answer)
+    assert [word for word in ("money_moved", "order-17", "sealed") if word in repr(answer)] == []
+
+
+def test_the_answer_to_a_player_who_leaves_has_their_own_credit(api, table):
+    api.deal(table)
+    api.act(table, "ana", "fold")
+    events = api.send({"type": "leave", "table": table}, "player", "ana")["events"]
+    assert [(each["player"], each["amount"]) for each in events if "amount" in each] == [("ana", 999)]
+
+
+def test_from_the_rail_one_sees_no_operator_who_cancels_without_a_reason(api, table):
+    api.send({"type": "open_tournament", "tournament": table})
+    last = api.send({"type": "cancel_tournament", "tournament": table}, "operator", "olga")["seq"]
+    with api.feed(table, after=last - 1) as events:
+        seen = repr(next(events))
+    assert ("play_stopping" in seen, "olga" in seen) == (True, False)

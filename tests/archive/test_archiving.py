@@ -13,7 +13,7 @@ from croupier.log.location import Location
 from croupier.log.records import Topic, Write
 from croupier.proof import key_files
 from tests.support.command_line import complaint, croupier
-from tests.support.forging import Stage, log_of, records_of
+from tests.support.forging import Stage, entry_bytes, log_of
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +52,7 @@ def test_each_run_adds_what_is_new_and_changes_no_file(stage, room, vault):
     append(room, stage.records[30:])
     assert f"added {len(stage.records) - 30} records" in croupier("archive", vault, room).stdout
     assert first.items() < {file: file.stat().st_ino for file in files_of(vault)}.items()
-    assert records_of(Archive(vault)) == stage.records
+    assert entry_bytes(Archive(vault)) == stage.records
 
 
 def test_any_record_is_copied_byte_for_byte(embedded_room, vault):
@@ -80,9 +80,9 @@ def test_an_interrupted_run_leaves_the_archive_as_it_was(stage, embedded_room, v
         patched.setattr("croupier.cli.progress.Progress.__call__", interrupt)
         croupier("archive", vault, embedded_room, status=130)
     assert len(files_of(vault)) == 2
-    assert records_of(Archive(vault)) == stage.records[:10]
+    assert entry_bytes(Archive(vault)) == stage.records[:10]
     croupier("archive", vault, embedded_room)
-    assert records_of(Archive(vault)) == stage.records
+    assert entry_bytes(Archive(vault)) == stage.records
 
 
 def test_audit_replay_and_rebuild_need_no_log(stage, room, vault, tmp_path):
@@ -180,7 +180,7 @@ def test_a_log_that_was_put_back_from_a_backup_is_not_mixed_in(stage, embedded_r
     assert "the log has lost records" in complaint("archive", vault, backup, status=1)
     append(backup, Stage(seed=2).seat().play(hands=2).records[4:])
     assert "put back from a backup" in complaint("archive", vault, backup, status=1)
-    assert records_of(Archive(vault)) == stage.records[:20]
+    assert entry_bytes(Archive(vault)) == stage.records[:20]
 
 
 def test_a_folder_of_other_files_and_a_missing_log_are_refused(stage, embedded_room, tmp_path):

@@ -13,7 +13,7 @@ from croupier.log.location import Location
 from croupier.log.records import Topic
 from tests.support import rooms
 from tests.support.command_line import complaint, croupier
-from tests.support.forging import OPERATOR, Stage, log_of, records_of
+from tests.support.forging import OPERATOR, Stage, entry_bytes, log_of
 from tests.support.live_room import live_room
 
 
@@ -51,7 +51,7 @@ def archived(embedded_room, vault):
 
 def records_in(room):
     with closing(room.open()) as log:
-        return records_of(log)
+        return entry_bytes(log)
 
 
 def by_stream(room):
@@ -102,7 +102,7 @@ def test_a_live_archive_serves_for_audit_only_until_it_is_taken_again(room, keys
         assert not new_embedded_room.data.exists()
         assert "clean: streams 4," in croupier("audit", "--archive", vault, "--keys", keys).stdout
         live.fold_round()
-    new_records = len(records_in(room)) - len(records_of(Archive(vault)))
+    new_records = len(records_in(room)) - len(entry_bytes(Archive(vault)))
     assert f"added {new_records} records" in croupier("archive", vault, room).stdout
     croupier("restore", vault, new_embedded_room)
     assert by_stream(new_embedded_room) == by_stream(room)

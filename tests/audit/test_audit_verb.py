@@ -10,7 +10,7 @@ from croupier.engine.cards import DECK
 from croupier.log.location import Location
 from croupier.proof import key_files
 from tests.support.command_line import complaint, croupier
-from tests.support.forging import Forgery, Stage, log_of, records_of
+from tests.support.forging import Forgery, Stage, entry_bytes, log_of
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +50,7 @@ def forged(stage, room_with):
     forgery = Forgery(stage.records)
     entry, pot = forgery.find("pot_distributed")
     pot["winners"] = {"zed": pot["amount"]}
-    return room_with(records_of(forgery.chained(stage.keys)), "forged"), entry["seq"]
+    return room_with(entry_bytes(forgery.chained(stage.keys)), "forged"), entry["seq"]
 
 
 def report(*arguments, status=0):
@@ -114,7 +114,7 @@ def test_an_earlier_report_shows_a_cut_tail_and_a_missing_stream(stage, honest, 
 def test_several_processes_give_the_report_that_one_does(forged, room):
     origin, _ = forged
     with closing(origin.open()) as log:
-        log_of(records_of(log), room.open()).close()
+        log_of(entry_bytes(log), room.open()).close()
     keys = "--keys", origin.data / "keys"
     assert report(room, *keys, "--jobs", 2, status=1) == report(origin, "--jobs", 1, status=1)
 

@@ -10,7 +10,7 @@ from croupier.proof.deck import Deck, commitment
 from croupier.proof.seals import seal
 from croupier.proof.vault import open_for_audit
 from tests.support.auditing import audited
-from tests.support.forging import Forgery, Stage, public_only, records_of
+from tests.support.forging import Forgery, Stage, entry_bytes, public_only
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def found(forgery, entry, keys, *, public=True):
 
 
 def failed_checks(forgery, keys, hand):
-    verdict = verify_hand(records_of(forgery.chained(keys)), hand, keys)
+    verdict = verify_hand(entry_bytes(forgery.chained(keys)), hand, keys)
     return [check.name for check in verdict.checks if check.status == "failed"]
 
 
@@ -238,7 +238,7 @@ class TestTournament:
 
     @pytest.fixture
     def forgery(self, honest):
-        return Forgery(records_of(honest.log))
+        return Forgery(entry_bytes(honest.log))
 
     def test_the_money_in_is_the_money_out(self, honest):
         tally = audited(honest.log, honest.keys)

@@ -107,6 +107,8 @@ def test_orders_that_cannot_be_given(embedded_room):
     assert "or give --all" in complaint("resume", "t1", "--all", embedded_room, *KIM)
     assert "--reason" in complaint("pause", "--all", embedded_room, "--by", "kim")
     assert "--reason" in complaint("pause", "--all", embedded_room, "--by", "kim", "--reason", " ")
-    assert "no answer" in complaint("pause", "t1", embedded_room, *KIM, "--timeout", 0.1, status=1)
+    assert "no answer" in complaint("pause", "t1", embedded_room, *KIM, "--timeout-seconds", 0.1, status=1)
     for stream in ("", "x" * 500, "t\n1"):
-        assert "1 to 128 printable" in complaint("pause", stream, embedded_room, *KIM, "--timeout", 0.1)
+        assert "1 to 128 printable" in complaint(
+            "pause", stream, embedded_room, *KIM, "--timeout-seconds", 0.1
+        )

@@ -15,7 +15,7 @@ from croupier.log.records import Topic
 from croupier.proof import key_files
 from croupier.proof.keys import Keys
 from tests.support.command_line import complaint, croupier
-from tests.support.forging import Forgery, Stage, log_of, records_of
+from tests.support.forging import Forgery, Stage, entry_bytes, log_of
 
 
 @pytest.fixture(scope="module")
@@ -108,7 +108,7 @@ def test_json_is_the_hands_records_byte_for_byte(stage, room):
 def test_a_forged_hand_is_told_and_fails(stage, tmp_path):
     forgery = Forgery(stage.records)
     forgery.find("pot_distributed", 1)[1]["winners"] = {"nobody": 17}
-    room = room_of(records_of(forgery.chained(stage.keys)), stage.keys, tmp_path)
+    room = room_of(entry_bytes(forgery.chained(stage.keys)), stage.keys, tmp_path)
     told = croupier("replay", "t1", 2, room, status=1).stdout
     assert "nobody wins 17" in told
     assert "rules failed" in told

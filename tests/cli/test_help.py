@@ -45,6 +45,9 @@ def test_help_imports_no_heavy_library():
         ("audit --sinse 2026-01-01", "--sinse"),
         ("export --since yesterday", "--since"),
         ("delt", "delt"),
+        ("bots --think-seconds nan", "--think-seconds"),
+        ("send --timeout-seconds nan", "--timeout-seconds"),
+        ("token --role viewer --hours nan", "--hours"),
     ],
 )
 def test_a_wrong_setting_is_named_in_one_line(call, named, tmp_path, monkeypatch):

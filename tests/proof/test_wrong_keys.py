@@ -9,7 +9,7 @@ from croupier.dealer.dealer import Dealer, World
 from croupier.decider.time import DAY_MS
 from croupier.proof.keys import Keys, MissingKeyError
 from tests.support.command_line import croupier
-from tests.support.forging import Stage, log_of, records_of
+from tests.support.forging import Stage, entry_bytes, log_of
 from tests.support.live_room import live_room
 from tests.support.rooms import flags
 
@@ -23,7 +23,7 @@ def test_the_hands_wait_for_a_dealer_with_the_right_keys(embedded_room, processe
     own, kept = embedded_room.data / "keys", tmp_path / "kept"
     croupier("keys", embedded_room)
     with live_room(embedded_room, own) as room:
-        before = records_of(room.open().log)
+        before = entry_bytes(room.open().log)
         key_id = room.events("cards_committed")[0]["sealed"].partition(":")[0]
     shutil.move(own, kept)
     croupier("keys", "--keys", tmp_path / "other")
@@ -33,10 +33,10 @@ def test_the_hands_wait_for_a_dealer_with_the_right_keys(embedded_room, processe
     assert last_words("--keys", tmp_path / "other").startswith(f"croupier: the deck key {key_id} is needed")
 
     with live_room(embedded_room, kept) as room:
-        assert records_of(room.log)[: len(before)] == before
+        assert entry_bytes(room.log)[: len(before)] == before
         room.fold_round()
     with closing(embedded_room.open()) as log:
-        assert not any(b"hand_voided" in record for record in records_of(log))
+        assert not any(b"hand_voided" in record for record in entry_bytes(log))
     assert "hands played again 3, decks opened 3" in croupier("audit", embedded_room, "--keys", kept).stdout
 
 
@@ -46,7 +46,7 @@ def test_another_rooms_keys_are_refused_with_no_hand_in_play(idle_days):
     log, world = log_of(stage.records), World(clock=lambda: stage.room.now_ms + idle_days * DAY_MS)
     with closing(Dealer(log, Keys.generate(), world)) as dealer, pytest.raises(MissingKeyError):
         dealer.work()
-    assert records_of(log) == stage.records
+    assert entry_bytes(log) == stage.records
 
 
 def test_keys_from_before_a_rotation_are_refused():

@@ -53,7 +53,7 @@ def test_standard_input_is_answered_line_by_line(embedded_room, log):
 
 def test_with_no_dealer_commands_are_still_published(embedded_room, processes):
     processes.run("send", "--no-wait", LINES[0], *flags(embedded_room))
-    done = processes.run("send", "--timeout", 1, LINES[1], *flags(embedded_room), status=1)
+    done = processes.run("send", "--timeout-seconds", 1, LINES[1], *flags(embedded_room), status=1)
     assert done.stderr.endswith("for café: 1 s have passed. Is a dealer running?\n")
     with closing(embedded_room.open()) as log:
         assert values(log, Topic.COMMANDS) == [line.encode() for line in LINES[:2]]

@@ -10,6 +10,7 @@ from croupier.log.memory import MemoryLog
 from croupier.log.records import Topic, Write
 from croupier.proof.chain import sign
 from croupier.proof.keys import Keys
+from tests.support.log_contract import values
 
 GAME = {"structure": "no_limit", "small_blind": 1, "big_blind": 2}
 OPERATOR = {"by": "op", "reason": "a test"}
@@ -25,7 +26,7 @@ class Stage:
 
     @property
     def records(self):
-        return records_of(self.log)
+        return entry_bytes(self.log)
 
     def stream(self, name="t1"):
         return self.room.dealer.partitions[0].streams[name]
@@ -58,8 +59,8 @@ class Stage:
         return self
 
 
-def records_of(log):
-    return [record.value for record in log.read(Topic.EVENTS, dict.fromkeys(range(log.partitions), 0))]
+def entry_bytes(log):
+    return values(log, Topic.EVENTS)
 
 
 def public_only(keys):

@@ -9,7 +9,7 @@ from croupier.api.problems import Problem, ProblemError
 from croupier.api.roles import Holder
 
 
-class Pace:
+class Throttle:
     """A token bucket for each player. Even a refused command stays in the log for ever."""
 
     def __init__(self, per_second: float, burst: int, clock: Callable[[], float] = time.monotonic) -> None:

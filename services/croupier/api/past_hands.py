@@ -15,14 +15,21 @@ from croupier.views.queries.hands import HandRow
 from croupier.views.queries.tables import table_settings
 from croupier.views.store.database import Database
 
+NO_AUDIT_KEY = "this API was not given the audit key, so it cannot open the unshown cards of finished hands"
 
-def may_open(holder: Holder) -> bool:
+
+def _may_open(holder: Holder) -> bool:
     """Whether the holder has any cards to see that were not shown."""
     return holder.can(Right.OPEN_HANDS) or holder.can(Right.PLAY)
 
 
+def audit_key_notes(holder: Holder, keys: Keys) -> list[str]:
+    """Says so if the holder may see cards that this API cannot open."""
+    return [NO_AUDIT_KEY] if _may_open(holder) and not keys.audit else []
+
+
 def viewer_for(holder: Holder, keys: Keys) -> Viewer:
-    if not (may_open(holder) and keys.audit):
+    if not (_may_open(holder) and keys.audit):
         return Viewer()
     return Viewer(keys, None if holder.can(Right.OPEN_HANDS) else holder.subject)
 

@@ -5,14 +5,12 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from croupier.api.allowances import Pace, Slots
+from croupier.api.allowances import Slots, Throttle
 from croupier.api.lag import Lag, measure_lag
 from croupier.api.live.hub import Hub
 from croupier.api.live.sending import Sender
 from croupier.proof.keys import Keys
 from croupier.views.store.database import Database
-
-NO_AUDIT_KEY = "this API was not given the audit key, so it cannot open the unshown cards of finished hands"
 
 
 @dataclass
@@ -25,7 +23,7 @@ class Room:
     answer_seconds: float = 30
     """Longer than a takeover from a dealer that has died."""
     heartbeat_seconds: float = 15
-    pace: Pace = field(default_factory=lambda: Pace(per_second=10, burst=30))
+    throttle: Throttle = field(default_factory=lambda: Throttle(per_second=10, burst=30))
     feeds: Slots = field(default_factory=lambda: Slots("feeds", in_all=4_000, each=50))
     downloads: Slots = field(default_factory=lambda: Slots("downloads", in_all=8, each=2))
 

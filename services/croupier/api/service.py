@@ -11,7 +11,8 @@ import uvicorn
 
 from croupier.api.app import make_app
 from croupier.api.live.hub import Hub
-from croupier.api.room import NO_AUDIT_KEY, Room
+from croupier.api.past_hands import NO_AUDIT_KEY
+from croupier.api.room import Room
 from croupier.errors import SettingError
 from croupier.log.records import Topic
 from croupier.proof import key_files

@@ -21,12 +21,27 @@ _PRIVATE_EVENTS = frozenset(
         "money_moved",
     }
 )
+_OUTCOMES = frozenset({"command_rejected", "command_repeated"})
 _PRIVATE_FIELDS = frozenset({"cause", "sealed"})
 _PRIVATE_FIELDS_OF_ACTS = _PRIVATE_FIELDS | {"by", "reason"}
 
 
 def entry_for(holder: Holder, record: bytes) -> bytes:
     return record if holder.is_staff else from_the_rail(record)
+
+
+def answer_for(holder: Holder, record: bytes) -> bytes:
+    """The entry for the holder's own command. A player's act can end a hand, and so move others' money."""
+    if holder.is_staff:
+        return record
+    entry = json.loads(record)
+    entry.pop("sig", None)  # It signs the whole entry, and would not fit what is left.
+    entry["events"] = [
+        _public(event)
+        for event in entry["events"]
+        if event["type"] not in _PRIVATE_EVENTS - _OUTCOMES or event.get("player") == holder.subject
+    ]
+    return to_json(entry)
 
 
 def from_the_rail(record: bytes) -> bytes:

@@ -20,7 +20,7 @@ BATCH_RECORDS = 2_000
 _SEQ = re.compile(rb'\{"v":1,"stream":"(?:[^"\\]|\\.)*","seq":(\d{1,18}),')
 
 
-class _Tally:
+class _Digests:
     """How many records each partition has, and a hash of them in order."""
 
     def __init__(self, records: Iterable[Record] = ()) -> None:
@@ -49,12 +49,12 @@ def restore(
     require_fit_for_play(archive)
     with closing(location.open()) as log:
         _begin(log, location, f"{archive.identity} {list(archive.manifest.ends)}".encode())
-        there, expected = _Tally(_entries_of(log)), _Tally()
+        there, expected = _Digests(_entries_of(log)), _Digests()
         writes = _missing(archive, log, there, expected, _first_headers(location, log))
         while batch := list(islice(writes, BATCH_RECORDS)):
             log.append(batch)
             progress(len(batch))
-        if _Tally(_entries_of(log)).digests != expected.digests:
+        if _Digests(_entries_of(log)).digests != expected.digests:
             raise CroupierError(
                 f"{location} does not hold what the archive does: delete it, and restore again"
             )
@@ -75,7 +75,9 @@ def _begin(log: Log, location: Location, name: bytes) -> None:
     restoring.mark_begun(log, name)
 
 
-def _missing(archive: Archive, log: Log, there: _Tally, expected: _Tally, first: Headers) -> Iterator[Write]:
+def _missing(
+    archive: Archive, log: Log, there: _Digests, expected: _Digests, first: Headers
+) -> Iterator[Write]:
     """Always in the same order, so a count says how far an earlier try came.
 
     Headers are left behind: they are positions in the old room's commands topic.

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,13 +13,19 @@ from croupier.errors import SettingError
 from croupier.log.location import Location
 from croupier.terminal import printable
 
+if TYPE_CHECKING:
+    from croupier.pausing import Act
+
 _OPTIONS: tuple[Callable[[Any], Any], ...] = (
     click.argument("stream", required=False),
     option("--all", "everything", is_flag=True, help="Every open table and tournament."),
     option("--by", required=True, metavar="ID", help="Which operator acts."),
     option("--reason", required=True, help="Why. It stays in the log for ever, so name no person."),
     option(
-        "--timeout", type=click.FloatRange(0.1, 86_400), default=30, help="Seconds to wait for each answer."
+        "--timeout-seconds",
+        type=click.FloatRange(0.1, 86_400),
+        default=30,
+        help="How long to wait for each entry.",
     ),
     keys_option,
     log_options,
@@ -34,12 +40,12 @@ def clock_options(verb: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def give_order(
-    act: Literal["pause", "resume"],
+    act: "Act",
     stream: str | None,
     everything: bool,
     by: str,
     reason: str,
-    timeout: float,
+    timeout_seconds: float,
     keys: Path | None,
     location: Location,
 ) -> int:
@@ -52,13 +58,13 @@ def give_order(
     pausing.require_valid(by, reason)
     with closing(location.open(read_only=True)) as log:
         if stream is not None:
-            answers = [pausing.order_one(log, act, stream, by, reason, timeout)]
+            answers = [pausing.order_one(log, act, stream, by, reason, timeout_seconds)]
         else:
             held = None
             with suppress(SettingError):  # without a dealer's keys it only takes longer
                 held = key_files.load(keys_path(location, keys), key_files.Role.DEALER)
             answers = list(
-                pausing.order(log, act, pausing.open_streams(log, held).items(), by, reason, timeout)
+                pausing.order(log, act, pausing.open_streams(log, held).items(), by, reason, timeout_seconds)
             )
     status = 0
     for entry in answers:

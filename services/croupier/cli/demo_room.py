@@ -15,7 +15,8 @@ from croupier.bots.commentary import Commentary
 from croupier.bots.crowd import Crowd
 from croupier.bots.live import play
 from croupier.bots.plan import Plan
-from croupier.cli.services import in_background, stop_after, stop_on_signals
+from croupier.cli.services import in_background
+from croupier.cli.stopping import stop_after, stop_on_signals
 from croupier.contract.entries import Entry
 from croupier.dealer.service import prepare_embedded
 from croupier.errors import SettingError, UnavailableError

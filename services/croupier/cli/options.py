@@ -1,5 +1,6 @@
 """Options that several verbs share. Each option is also a `CROUPIER_*` environment variable."""
 
+import math
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,7 +14,16 @@ Verb = TypeVar("Verb", bound=Callable[..., Any])
 def option(flag: str, *names: str, **settings: Any) -> Callable[[Verb], Verb]:
     """`click.option`, with the variable named after the flag and the default shown."""
     variable = "CROUPIER_" + flag.split("/")[0].lstrip("-").replace("-", "_").upper()
+    if isinstance(settings.get("type"), click.FloatRange):
+        settings["callback"] = _refuse_nan
     return click.option(flag, *names, **{"envvar": variable, "show_default": True, **settings})
+
+
+def _refuse_nan(context: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
+    """It is neither above nor below a bound, so a range lets it through."""
+    if value is not None and math.isnan(value):
+        raise click.BadParameter("it must be a number")
+    return value
 
 
 def parse_time(context: click.Context, parameter: click.Parameter, text: str | None) -> datetime | None:
@@ -42,4 +52,18 @@ archive_option = option(
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
     help="Read the files that `croupier archive` wrote, in place of the log.",
+)
+
+partitions_option = option(
+    "--partitions",
+    type=click.IntRange(1, 10_000),
+    show_default="16",
+    help="How many partitions each Kafka topic has, and so how many dealers can work. It can never change.",
+)
+
+replication_option = option(
+    "--replication",
+    type=click.IntRange(1, 100),
+    show_default="3, or every broker if there are fewer",
+    help="How many brokers keep each partition of a new Kafka topic.",
 )

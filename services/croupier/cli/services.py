@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from multiprocessing.connection import wait
 
+from croupier.cli.stopping import stop_on_signals
 from croupier.errors import CroupierError, SettingError
 from croupier.service.health import Health
 from croupier.service.logs import start_logging
@@ -62,23 +63,6 @@ def in_background(names: Sequence[str], settings: Settings, stop: threading.Even
         if child.exitcode not in (0, None, -signal.SIGTERM):
             failure = SettingError if child.exitcode == 2 else CroupierError
             raise failure(f"the {child.name} stopped with status {child.exitcode}")
-
-
-def stop_on_signals(stop: threading.Event) -> None:
-    def handle(number: int, frame: object) -> None:
-        # From a thread, because the signal may have interrupted the holder of the event's own lock.
-        threading.Thread(target=stop.set).start()
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, handle)
-
-
-def stop_after(seconds: float | None, stop: threading.Event) -> None:
-    if seconds:
-        timer = threading.Timer(seconds, stop.set)
-        timer.daemon = True
-        timer.start()
 
 
 def _run(name: str, settings: Settings, health: Health) -> None:

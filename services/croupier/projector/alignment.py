@@ -14,7 +14,7 @@ from croupier.contract.entries import read_entry
 from croupier.decider.time import milliseconds
 from croupier.errors import SettingError
 from croupier.log.records import Record, Topic
-from croupier.views.folds.stream import link_of
+from croupier.proof import chain
 from croupier.views.store.database import Database
 from croupier.views.store.positions import Mark, read_positions, write_positions
 from croupier.views.store.schema import entries, positions
@@ -59,7 +59,7 @@ def is_aligned(log: ReadableLog, database: Database) -> bool:
         return False
     for record in log.read(Topic.EVENTS, {each: mark.next_offset - 1 for each, mark in unseen.items()}):
         mark = unseen.pop(record.partition, None)
-        if mark and (record.offset + 1, link_of(record.value)) != (mark.next_offset, mark.link):
+        if mark and (record.offset + 1, chain.link(record.value)) != (mark.next_offset, mark.link):
             return False
         if not unseen:
             return True
@@ -85,7 +85,7 @@ def _relocate(log: ReadableLog, connection: Connection) -> str | None:
             continue
         seen[stream] += 1
         if seen[stream] == last_seq:
-            if link_of(record.value) != link:
+            if chain.link(record.value) != link:
                 return stream
             unfound.remove(stream)
         if record.partition not in past_held:
@@ -115,8 +115,8 @@ def _heads(connection: Connection) -> Mapping[str, tuple[int, str]]:
     )
     same = and_(entries.c.stream == last.c.stream, entries.c.seq == last.c.seq)
     query = select(entries.c.stream, entries.c.seq, entries.c.record).join_from(last, entries, same)
-    return {stream: (seq, link_of(record)) for stream, seq, record in connection.execute(query)}
+    return {stream: (seq, chain.link(record)) for stream, seq, record in connection.execute(query)}
 
 
 def _mark(record: Record) -> Mark:
-    return Mark(record.offset + 1, link_of(record.value), milliseconds(read_entry(record.value).at))
+    return Mark(record.offset + 1, chain.link(record.value), milliseconds(read_entry(record.value).at))

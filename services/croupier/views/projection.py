@@ -8,9 +8,10 @@ from croupier.contract.entries import Entry, UnreadableEntryError, read_entry
 from croupier.decider.time import milliseconds
 from croupier.errors import CroupierError
 from croupier.log.records import Record
+from croupier.proof import chain
 from croupier.views.folds.audit import kinds_and_players
 from croupier.views.folds.changes import Changes
-from croupier.views.folds.stream import Stream, link_of
+from croupier.views.folds.stream import Stream
 from croupier.views.store.batches import write_changes
 from croupier.views.store.database import Database
 from croupier.views.store.positions import Mark, move_positions, read_positions
@@ -58,7 +59,7 @@ class Projection:
         if not news:
             return 0
         marks = {
-            partition: Mark(record.offset + 1, link_of(record.value), milliseconds(entry.at))
+            partition: Mark(record.offset + 1, chain.link(record.value), milliseconds(entry.at))
             for partition, (record, entry) in {new[0].partition: new for new in news}.items()
         }
         try:

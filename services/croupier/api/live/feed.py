@@ -33,6 +33,8 @@ class Feed:
         yield _OPENING
         with suppress(_GapError, UnavailableError):
             async for batch in iterate_in_threadpool(missed):
+                if self._holder.expires_ms <= now_ms():
+                    return
                 yield b"".join(self._event(News(Topic.EVENTS, record)) for record in batch)
             if cards:
                 yield self._event(News(Topic.CARDS, HOLE_CARDS.dump_json(cards)))

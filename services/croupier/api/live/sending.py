@@ -7,6 +7,7 @@ from anyio import CapacityLimiter, to_thread
 from croupier.api.live.hub import Hub
 from croupier.api.problems import Problem, ProblemError
 from croupier.client.letters import UnsendableError, letter_for
+from croupier.contract.entries import read_entry
 from croupier.decider.commands import Command
 from croupier.errors import SettingError
 
@@ -24,19 +25,19 @@ class Sender:
         """Returns the entry's exact bytes. By then the stream's state, as this API serves it, has it too."""
         log = self._hub.log
         try:
-            write = letter_for(command).write(log)
+            letter = letter_for(command)
         except UnsendableError as error:
             raise ProblemError(Problem.TOO_LARGE, str(error)) from None
         with self._hub.reader(command.stream) as reader:
             try:
                 async with asyncio.timeout(self._timeout_seconds):
                     await to_thread.run_sync(
-                        log.append, [write], abandon_on_cancel=True, limiter=self._threads
+                        log.append, [letter.write(log)], abandon_on_cancel=True, limiter=self._threads
                     )
                     self.trouble = None
                     while not reader.ended:
                         for news in await reader.take(self._timeout_seconds):
-                            if news.members["command"] == command.id:
+                            if news.members["command"] == letter.id and letter.fits(read_entry(news.record)):
                                 return news.record
             except SettingError as error:
                 self.trouble = f"this API cannot send commands: {error}"

@@ -1,37 +1,28 @@
-"""The shapes of answers: JSON, a page of a list as JSON or CSV, and a file that is sent as it is made."""
+"""The shapes of answers: JSON, and a list as a page of JSON or as CSV."""
 
-import asyncio
 import json
-import logging
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from enum import StrEnum
-from itertools import chain
 from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Depends, Query
-from fastapi.responses import Response, StreamingResponse
+from fastapi.responses import Response
 from pydantic_core import to_json
-from starlette.concurrency import iterate_in_threadpool, run_in_threadpool
-from starlette.types import Message, Receive, Scope, Send
+from starlette.concurrency import run_in_threadpool
 
 from croupier.api.access import TheHolder
 from croupier.api.document import described
 from croupier.api.lag import Lag
 from croupier.api.roles import Holder
-from croupier.api.room import Room, TheRoom
+from croupier.api.room import TheRoom
+from croupier.api.routes.streaming import download
 from croupier.api.spectating import entry_for
 from croupier.api.spreadsheet import as_csv
-from croupier.errors import CroupierError
 from croupier.views.queries.entries import StoredEntry
 from croupier.views.queries.paging import DEFAULT_LIMIT, MAX_LIMIT, Page, every_row
 
-logger = logging.getLogger(__name__)
-
 T = TypeVar("T")
-
-_STALLED_SECONDS = 60
 
 
 @described
@@ -63,41 +54,6 @@ def as_json(answer: Any, holder: Holder) -> Response:
         return value
 
     return Response(to_json(plain(answer)), media_type="application/json")
-
-
-class Streamed(StreamingResponse):
-    """Gives back what it holds however it ends, and gives up on a reader that has stopped reading."""
-
-    def __init__(
-        self, chunks: AsyncIterator[Any], held: ExitStack, media_type: str, headers: Mapping[str, str]
-    ) -> None:
-        super().__init__(chunks, headers=headers, media_type=media_type)
-        self._held = held.pop_all()
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_in_time(message: Message) -> None:
-            async with asyncio.timeout(_STALLED_SECONDS):
-                await send(message)
-
-        with self._held:
-            try:
-                await super().__call__(scope, receive, send_in_time)
-            except (TimeoutError, CroupierError) as error:
-                # The server now drops the connection, so the reader cannot take a part for the whole.
-                logger.warning("an answer was cut short: %s", str(error) or "its reader has stalled")
-
-
-async def download(room: Room, holder: Holder, chunks: Iterator[str], name: str, media_type: str) -> Response:
-    """The first chunk is made before the status is sent, so that most failures can still have theirs."""
-    with ExitStack() as held:
-        held.enter_context(room.downloads.take(holder))
-        lag = await run_in_threadpool(room.lag)
-        first = await run_in_threadpool(next, chunks, "")
-        headers = {
-            "Content-Disposition": f'attachment; filename="{name}"',
-            "Croupier-Lag": to_json(lag).decode(),
-        }
-        return Streamed(iterate_in_threadpool(chain([first], chunks)), held, media_type, headers)
 
 
 @dataclass

@@ -9,6 +9,7 @@ from croupier.api.access import TheHolder, needs
 from croupier.api.problems import Problem, ProblemError
 from croupier.api.roles import Right
 from croupier.api.room import TheRoom
+from croupier.api.spectating import answer_for
 from croupier.api.vetting import vet
 from croupier.contract.commands import COMMAND_TYPES, MAX_COMMAND_BYTES
 from croupier.contract.entries import Entry
@@ -41,11 +42,12 @@ async def send_command(request: Request, room: TheRoom, holder: TheHolder) -> Re
     """Send a command, and get the entry that answers it. A refusal is an entry too, with status 200.
 
     Give an `id`, so that a retry is safe. A player's token supplies `player`, and an operator's `by`.
+    A player gets the public events, their own, and any refusal.
     """
     if not holder.is_staff:
-        room.pace.spend(holder.subject)
+        room.throttle.spend(holder.subject)
     command = vet(await _body(request, MAX_COMMAND_BYTES if holder.is_staff else MAX_PLAYERS_BYTES), holder)
-    return Response(await room.sender.send(command), media_type="application/json")
+    return Response(answer_for(holder, await room.sender.send(command)), media_type="application/json")
 
 
 async def _body(request: Request, max_bytes: int) -> bytes:

@@ -8,11 +8,11 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from croupier.api.access import TheHolder
-from croupier.api.past_hands import entries_for_export, may_open, viewer_for
+from croupier.api.past_hands import audit_key_notes, entries_for_export, viewer_for
 from croupier.api.problems import Problem, ProblemError
-from croupier.api.room import NO_AUDIT_KEY, TheRoom
-from croupier.api.routes.answers import download
+from croupier.api.room import TheRoom
 from croupier.api.routes.parameters import Bound, Only, Since, Until
+from croupier.api.routes.streaming import download
 from croupier.history.export import CannotHoldError, Format, export
 from croupier.views.queries.hands import HandRow, find_hand, find_hands
 from croupier.views.queries.paging import every_row
@@ -39,7 +39,8 @@ async def export_hands(
     skip: Annotated[bool, Query(description="Leave out the hands that the format cannot hold.")] = False,
 ) -> Response:
     """Up to 10,000 finished hands, oldest first, with the cards that the token's holder may see."""
-    headers = {"Croupier-Note": NO_AUDIT_KEY} if may_open(holder) and not room.keys.audit else {}
+    notes = audit_key_notes(holder, room.keys)
+    headers = {"Croupier-Note": "; ".join(notes)} if notes else {}
 
     def texts() -> Iterator[str]:
         """All are written before the first is sent, so that a hand that cannot be is a plain error."""

@@ -13,8 +13,8 @@ from croupier.api.live.feed import Feed
 from croupier.api.live.tables import own_cards, table_now
 from croupier.api.roles import Holder
 from croupier.api.room import Room, TheRoom
-from croupier.api.routes.answers import Streamed
 from croupier.api.routes.parameters import TableId, TournamentId
+from croupier.api.routes.streaming import Streamed
 from croupier.contract.records import HoleCards
 from croupier.decider.spellings import MAX_CHIPS
 from croupier.errors import CroupierError

@@ -7,10 +7,10 @@ from fastapi import APIRouter, Response
 from croupier.api.access import TheHolder
 from croupier.api.document import described
 from croupier.api.lag import Lag
-from croupier.api.past_hands import hole_cards, may_open, viewer_for
+from croupier.api.past_hands import audit_key_notes, hole_cards, viewer_for
 from croupier.api.problems import Problem, ProblemError
 from croupier.api.roles import Right
-from croupier.api.room import NO_AUDIT_KEY, Room, TheRoom
+from croupier.api.room import Room, TheRoom
 from croupier.api.routes.answers import Paging, as_json, list_of
 from croupier.api.routes.parameters import Bound, HandNumber, Only, Since, TableId, Until
 from croupier.audit import Checked, Status, verify_hand
@@ -53,6 +53,7 @@ async def list_hands(
     paging: Paging,
     player: Only = None,
     table: Only = None,
+    tournament: Only = None,
     play: Play | None = None,
     currency: Only = None,
     since: Since = None,
@@ -68,6 +69,7 @@ async def list_hands(
         find_hands,
         player=player,
         table=table,
+        tournament=tournament,
         play=play,
         currency=currency,
         since=since,
@@ -82,7 +84,7 @@ async def list_hands(
 def get_hand(table: TableId, hand: HandNumber, room: TheRoom, holder: TheHolder) -> Response:
     """All that is needed to replay it."""
     lag, row, entries = room.lag(), find_hand(room.database, table, hand), _entries(room, table, hand)
-    notes = [NO_AUDIT_KEY] if may_open(holder) and not room.keys.audit else []
+    notes = audit_key_notes(holder, room.keys)
     try:
         cards = hole_cards(entries, hand, viewer_for(holder, room.keys))
     except MissingKeyError as error:

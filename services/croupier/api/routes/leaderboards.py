@@ -1,6 +1,6 @@
 """Leaderboards of cash games and of tournaments."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
@@ -31,7 +31,7 @@ async def list_cash_leaders(
     paging: Paging,
     period: Days,
     currency: Currency = "PLAY",
-    imported: bool = False,
+    play: Literal["cash", "imported"] = "cash",
     stakes: Annotated[str | None, Query(max_length=64, description="Such as no_limit:1/2.")] = None,
     label: Only = None,
     order: CashOrder = CashOrder.NET,
@@ -44,7 +44,7 @@ async def list_cash_leaders(
         cash_leaderboard,
         period=period,
         currency=currency,
-        imported=imported,
+        imported=play == "imported",
         stakes=stakes,
         label=label,
         order=order,

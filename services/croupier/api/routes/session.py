@@ -6,9 +6,9 @@ from fastapi import APIRouter
 
 from croupier.api.access import TheHolder
 from croupier.api.document import described
-from croupier.api.past_hands import may_open
+from croupier.api.past_hands import audit_key_notes
 from croupier.api.roles import Right, Role
-from croupier.api.room import NO_AUDIT_KEY, TheRoom
+from croupier.api.room import TheRoom
 from croupier.decider.time import Timestamp, timestamp
 from croupier.log.records import Topic, now_ms
 
@@ -35,7 +35,7 @@ async def me(room: TheRoom, holder: TheHolder) -> Me:
         trouble.get(Topic.EVENTS),
         trouble.get(Topic.CARDS) if holder.player else None,
         room.sender.trouble if any(map(holder.can, (Right.PLAY, Right.BANK, Right.OPERATE))) else None,
-        NO_AUDIT_KEY if may_open(holder) and not room.keys.audit else None,
+        *audit_key_notes(holder, room.keys),
     ]
     return Me(
         subject=holder.subject,

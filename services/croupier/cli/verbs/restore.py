@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from croupier.cli.log_options import log_options
-from croupier.cli.options import option
+from croupier.cli.options import partitions_option, replication_option
 from croupier.cli.progress import Progress
 from croupier.errors import SettingError
 from croupier.log.location import Location
@@ -14,24 +14,15 @@ from croupier.terminal import printable
 
 @click.command("restore")
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-@option(
-    "--partitions",
-    type=click.IntRange(1, 10_000),
-    show_default="16",
-    help="On Kafka, how many partitions new topics get. It need not be the archived room's number.",
-)
-@option(
-    "--replication",
-    type=click.IntRange(1, 100),
-    show_default="3, or every broker if there are fewer",
-    help="On Kafka, how many brokers keep each partition of a new topic.",
-)
+@partitions_option
+@replication_option
 @log_options
 def command(location: Location, folder: Path, partitions: int | None, replication: int | None) -> None:
     """Fill a new, empty room from the archive in FOLDER.
 
-    The archive must have been taken with the dealers stopped. Missing topics are created. If a restore is
-    interrupted, run it again: no dealer starts until it has finished. Keys are no part of an archive.
+    The archive must have been taken with the dealers stopped. Missing topics are created, with any number of
+    partitions. If a restore is interrupted, run it again: no dealer starts until it has finished. Keys are no
+    part of an archive.
 
     \b
     Examples:

@@ -25,14 +25,13 @@ if TYPE_CHECKING:
 @click.argument("sources", nargs=-1, metavar="[FILE | JSON | -]...")
 @option("--wait/--no-wait", default=True, help="Wait for each command's entry, or only publish.")
 @option(
-    "--timeout",
+    "--timeout-seconds",
     type=click.FloatRange(0, 86_400, min_open=True),
     default=30,
-    metavar="SECONDS",
     help="How long to wait for each entry.",
 )
 @log_options
-def command(location: Location, sources: tuple[str, ...], wait: bool, timeout: float) -> None:
+def command(location: Location, sources: tuple[str, ...], wait: bool, timeout_seconds: float) -> int:
     """Publish commands, and print the entry that answers each.
 
     Give files of JSON Lines, or commands themselves. With neither, or with -, standard input is read and
@@ -60,12 +59,12 @@ def command(location: Location, sources: tuple[str, ...], wait: bool, timeout: f
 
     with closing(location.open()) as log:
         if wait:
-            with closing(answers(log, letters(), timeout)) as entries:
+            with closing(answers(log, letters(), timeout_seconds)) as entries:
                 for entry in entries:
                     print_record(entry)
         else:
             publish(log, letters())
-    sys.exit(1 if unsent else 0)
+    return int(unsent > 0)
 
 
 def _open(source: str, number: int) -> tuple[str, io.BufferedReader]:

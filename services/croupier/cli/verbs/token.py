@@ -1,6 +1,5 @@
 """`croupier token`."""
 
-import math
 from pathlib import Path
 
 import click
@@ -48,7 +47,5 @@ def command(roles: tuple[str, ...], subject: str | None, hours: float, data: Pat
 
     if subject is None and {Role.PLAYER, Role.OPERATOR} & set(roles):
         raise click.UsageError("a player's or an operator's token needs --subject, to say whose it is")
-    if math.isnan(hours):
-        raise click.UsageError("--hours must be a number")
     key = load_token_key(keys_path(Location(data), keys))
     click.echo(mint(key, map(Role, roles), roles[0] if subject is None else subject, hours * 3600))

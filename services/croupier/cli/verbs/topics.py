@@ -3,24 +3,14 @@
 import click
 
 from croupier.cli.log_options import log_options
-from croupier.cli.options import option
+from croupier.cli.options import partitions_option, replication_option
 from croupier.errors import SettingError
 from croupier.log.location import Location
 
 
 @click.command("topics")
-@option(
-    "--partitions",
-    type=click.IntRange(1, 10_000),
-    show_default="16",
-    help="How many partitions each topic has, and so how many dealers can work. It can never change.",
-)
-@option(
-    "--replication",
-    type=click.IntRange(1, 100),
-    show_default="3, or every broker if there are fewer",
-    help="How many brokers keep each partition of a new topic.",
-)
+@partitions_option
+@replication_option
 @log_options
 def command(location: Location, partitions: int | None, replication: int | None) -> None:
     """Create the missing Kafka topics, and verify the rest.

@@ -1,12 +1,12 @@
 """One stream's fold: its place in the chain, and its table or tournament if it ever opened."""
 
 from dataclasses import dataclass
-from hashlib import sha256
 
 from pydantic import TypeAdapter
 
 from croupier.contract.entries import Entry
 from croupier.decider.time import milliseconds
+from croupier.proof import chain
 from croupier.table.events import TableOpened
 from croupier.tournament.events import TournamentOpened
 from croupier.views.folds.changes import Changes
@@ -30,7 +30,7 @@ class Stream:
         Most entries only move a hand along. Those are folded again from their stored bytes when the state is
         loaded, which spares a write for each action.
         """
-        self.seq, self.link = entry.seq, link_of(record)
+        self.seq, self.link = entry.seq, chain.link(record)
         at, table = milliseconds(entry.at), self.table
         must_save = table is None or entry.seq % _MAX_UNSAVED_ENTRIES == 0
         for event in entry.events:
@@ -45,10 +45,6 @@ class Stream:
             elif isinstance(event, TournamentOpened):
                 self.tournament = Tournament(entry.stream, event, entry.at, event.guarantee)
         return must_save
-
-
-def link_of(record: bytes) -> str:
-    return sha256(record).hexdigest()
 
 
 _STREAM = TypeAdapter(Stream)

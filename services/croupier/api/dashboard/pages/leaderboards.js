@@ -44,7 +44,7 @@ export async function cashLeaderboard({ node, signal, query }) {
   const form = filters(query, fields, ({ chips: key, ...rest }) => {
     const chosen = chipsOf(key);
     currency = chosen.currency;
-    list.show({ ...rest, currency, imported: chosen.play === "imported", zone: ZONE });
+    list.show({ ...rest, currency, play: chosen.play, zone: ZONE });
   });
   fill(node, title("cash"), form, panel("Cash games", list.node, list.csv));
 }

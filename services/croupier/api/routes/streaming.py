@@ -1,0 +1,56 @@
+"""Answers that are sent as they are made: feeds, CSV files and exports."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import ExitStack
+from itertools import chain
+from typing import Any
+
+from fastapi.responses import Response, StreamingResponse
+from pydantic_core import to_json
+from starlette.concurrency import iterate_in_threadpool, run_in_threadpool
+from starlette.types import Message, Receive, Scope, Send
+
+from croupier.api.roles import Holder
+from croupier.api.room import Room
+from croupier.errors import CroupierError
+
+logger = logging.getLogger(__name__)
+
+_STALLED_SECONDS = 60
+
+
+class Streamed(StreamingResponse):
+    """Gives back what it holds however it ends, and gives up on a reader that has stopped reading."""
+
+    def __init__(
+        self, chunks: AsyncIterator[Any], held: ExitStack, media_type: str, headers: Mapping[str, str]
+    ) -> None:
+        super().__init__(chunks, headers=headers, media_type=media_type)
+        self._held = held.pop_all()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_in_time(message: Message) -> None:
+            async with asyncio.timeout(_STALLED_SECONDS):
+                await send(message)
+
+        with self._held:
+            try:
+                await super().__call__(scope, receive, send_in_time)
+            except (TimeoutError, CroupierError) as error:
+                # The server now drops the connection, so the reader cannot take a part for the whole.
+                logger.warning("an answer was cut short: %s", str(error) or "its reader has stalled")
+
+
+async def download(room: Room, holder: Holder, chunks: Iterator[str], name: str, media_type: str) -> Response:
+    """The first chunk is made before the status is sent, so that most failures can still have theirs."""
+    with ExitStack() as held:
+        held.enter_context(room.downloads.take(holder))
+        lag = await run_in_threadpool(room.lag)
+        first = await run_in_threadpool(next, chunks, "")
+        headers = {
+            "Content-Disposition": f'attachment; filename="{name}"',
+            "Croupier-Lag": to_json(lag).decode(),
+        }
+        return Streamed(iterate_in_threadpool(chain([first], chunks)), held, media_type, headers)
