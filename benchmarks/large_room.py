@@ -9,7 +9,8 @@ from random import Random
 
 from croupier.decider.time import DAY_MS, milliseconds
 from croupier.engine import Game, Structure
-from croupier.projector.memory import spare_the_collector
+from croupier.processes import calm_collector
+from croupier.projector.direct import BATCH_OBJECTS
 from croupier.views.folds.changes import Changes
 from croupier.views.folds.hand import Hand, Part
 from croupier.views.folds.results import Venue, record_hand
@@ -30,7 +31,7 @@ def fill(databases, hands, players):
     start_ms, part = milliseconds(f"{FIRST_DAY}T00:00:00.000Z"), Part(200, acted_preflop=True)
     seated = [[] for _ in range(TABLES)]
     changes = Changes()
-    with spare_the_collector():
+    with calm_collector(BATCH_OBJECTS):
         for number in range(hands):
             hand, table = divmod(number, TABLES)
             seats, game, stream = seated[table], GAMES[table % len(GAMES)], f"t{table}"

@@ -7,9 +7,9 @@ import tracemalloc
 from benchmarks.callers import GAME, Callers
 from benchmarks.contest import megabytes
 from croupier.dealer.by_hand import DealerByHand
-from croupier.dealer.service import calm_the_collector
 from croupier.log.memory import MemoryLog
 from croupier.log.records import Topic
+from croupier.processes import calm_the_collector
 from croupier.proof.keys import Keys
 
 SAMPLE = 10_000

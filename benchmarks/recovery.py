@@ -9,8 +9,8 @@ from benchmarks.callers import Callers
 from benchmarks.contest import Contest, verdict
 from croupier import Client
 from croupier.dealer.recovery import recover
-from croupier.dealer.service import calm_the_collector
 from croupier.log.records import now_ms
+from croupier.processes import calm_the_collector
 from croupier.proof.keys import Keys
 from tests.support.playing import start_dealer
 from tests.support.rooms import flags

@@ -5,8 +5,8 @@ from functools import partial
 
 from benchmarks.callers import Callers
 from benchmarks.contest import Contest, megabytes, printed_number, verdict
-from croupier.dealer.service import calm_the_collector
 from croupier.log.memory import MemoryLog
+from croupier.processes import calm_the_collector
 from croupier.proof.keys import Keys
 
 

@@ -14,10 +14,10 @@ from croupier.history.script import as_id, script_for
 
 
 def pluribus():
-    folder = os.environ.get("CROUPIER_HANDS") or Path(__file__).parents[2] / "shared" / "hands"
+    folder = os.environ.get("CROUPIER_TEST_HISTORIES") or Path(__file__).parents[2] / "shared" / "hands"
     file = Path(folder) / "phh" / "pluribus.phhs"
     if not file.exists():
-        sys.exit(f"there is no {file}: name the folder of real hands in CROUPIER_HANDS")
+        sys.exit(f"there is no {file}: name the folder of real hands in CROUPIER_TEST_HISTORIES")
     return file
 
 

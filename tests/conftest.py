@@ -68,9 +68,9 @@ def postgres(postgres_server):
 @pytest.fixture(scope="session")
 def hands():
     """The folder of real hand histories, which is no part of the project."""
-    folder = Path(os.environ.get("CROUPIER_HANDS") or Path(__file__).parents[2] / "shared" / "hands")
+    folder = Path(os.environ.get("CROUPIER_TEST_HISTORIES") or Path(__file__).parents[2] / "shared" / "hands")
     if not folder.is_dir():
-        lacking(f"there are no real hands in {folder}: name their folder in CROUPIER_HANDS")
+        lacking(f"there are no real hands in {folder}: name their folder in CROUPIER_TEST_HISTORIES")
     return folder.resolve()
 
 

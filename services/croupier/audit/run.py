@@ -1,12 +1,9 @@
 """A whole audit: divided among processes, and then joined for the checks that span streams."""
 
-import gc
 import multiprocessing
-import os
 import signal
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from multiprocessing.connection import Connection, wait
 from typing import cast
 
@@ -20,6 +17,7 @@ from croupier.errors import CroupierError, SettingError
 from croupier.log.interface import Log
 from croupier.log.records import Topic, now_ms
 from croupier.log.restoring import require_whole
+from croupier.processes import calm_collector, cores, end_with_parent
 
 WORTH_PROCESSES = 20_000
 """Records. Fewer are done before another process would have started."""
@@ -38,7 +36,7 @@ def audit(
         settled = _settled(log)
         ends = log.ends(Topic.EVENTS)
         total = sum(ends.values())
-        shares = divide(ends, jobs or (_cores() if total >= WORTH_PROCESSES else 1))
+        shares = divide(ends, jobs or (cores() if total >= WORTH_PROCESSES else 1))
         tally = _in_parallel(source, log, shares, scope, lambda offsets: progress(offsets / total))
     conclude(tally, scope, settled)
     if unknown := scope.streams - tally.streams.keys() - scope.earlier.keys():
@@ -97,7 +95,7 @@ def _in_parallel(
             workers[ours] = worker
             working.append(ours)
         if shares:
-            with _calm_collector():
+            with calm_collector():
                 own = audit_share(log, shares[0], scope, report)
             tally.add(own)
         listen(None)
@@ -107,17 +105,6 @@ def _in_parallel(
             worker.join()
             pipe.close()
     return tally
-
-
-@contextmanager
-def _calm_collector() -> Iterator[None]:
-    """It would only walk every stream's state again and again."""
-    before = gc.get_threshold()
-    gc.set_threshold(50_000, 20, 100)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*before)
 
 
 def _hear(pipe: Connection) -> Tally | float:
@@ -133,19 +120,9 @@ def _hear(pipe: Connection) -> Tally | float:
 
 def _work(source: Source, share: Share, scope: Scope, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     try:
-        with closing(source.open()) as log, _calm_collector():
+        with closing(source.open()) as log, calm_collector():
             pipe.send(audit_share(log, share, scope, pipe.send))
     except CroupierError as error:
         pipe.send((isinstance(error, SettingError), str(error)))
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

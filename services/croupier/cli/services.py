@@ -14,6 +14,7 @@ from multiprocessing.connection import wait
 
 from croupier.cli.stopping import stop_on_signals
 from croupier.errors import CroupierError, SettingError
+from croupier.processes import end_with_parent
 from croupier.service.health import Health
 from croupier.service.logs import start_logging
 from croupier.service.probes import serve_probes
@@ -75,18 +76,12 @@ def _run(name: str, settings: Settings, health: Health) -> None:
 
 def _child(name: str, settings: Settings) -> None:
     os.setpgrp()  # Ctrl-C is for the parent, which then stops its children in good order
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     try:
         _run(name, settings, Health())
     except CroupierError as error:
         logger.error("%s", error)
         sys.exit(2 if isinstance(error, SettingError) else 1)
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _next_port(settings: Settings) -> Settings:

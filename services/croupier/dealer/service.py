@@ -1,6 +1,5 @@
 """The dealer as a process: keeps one at work, and starts afresh from the log whenever its lease is lost."""
 
-import gc
 import logging
 import time
 from contextlib import closing, suppress
@@ -10,6 +9,7 @@ from croupier.dealer.dealer import Dealer
 from croupier.errors import UnavailableError
 from croupier.log.interface import Log
 from croupier.log.records import Topic, now_ms
+from croupier.processes import calm_the_collector
 from croupier.proof import key_files
 from croupier.proof.keys import Keys
 from croupier.service.health import Health
@@ -28,11 +28,6 @@ def prepare_embedded(settings: Settings) -> None:
     folder = settings.keys_path
     if is_new and settings.keys is None and not (folder / key_files.Role.DEALER.file_name).exists():
         key_files.save(Keys.generate(), folder)
-
-
-def calm_the_collector() -> None:
-    """The dealer makes no reference cycles, and the collector would only walk every table again and again."""
-    gc.set_threshold(50_000, 20, 100)
 
 
 def serve(settings: Settings, health: Health) -> None:

@@ -1,6 +1,5 @@
 """Referees every hand of some files, in their order, on as many cores as the input is worth."""
 
-import os
 import signal
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -18,6 +17,7 @@ from croupier.history.pokerstars import reader as pokerstars
 from croupier.history.record import HandRecord
 from croupier.history.referee import Ruling, referee
 from croupier.history.verdicts import HandError, Status, Verdict
+from croupier.processes import cores
 
 BATCH = 200
 """Hands sent to a worker at a time."""
@@ -81,7 +81,7 @@ def _verdicts(batch: list[Found]) -> list[Verdict]:
 
 def _cores() -> int:
     # The parent cuts and prints for all the workers, and cannot feed more than about eight.
-    return min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+    return min(8, cores())
 
 
 def _leave_interrupts_to_parent() -> None:

@@ -17,6 +17,9 @@ from croupier.views.store.positions import FencedError
 logger = logging.getLogger(__name__)
 
 BATCH_RECORDS = 4_000
+BATCH_OBJECTS = 200_000
+"""How many objects a batch may make before the collector looks at them."""
+
 _BATCH_BYTES = 16_000_000
 _POLL_SECONDS = 0.2
 _GATHER_SECONDS = 0.02

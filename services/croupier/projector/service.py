@@ -2,8 +2,9 @@
 
 from contextlib import closing
 
+from croupier.processes import calm_collector
 from croupier.projector import direct
-from croupier.projector.memory import spare_the_collector
+from croupier.projector.direct import BATCH_OBJECTS
 from croupier.service.health import Health
 from croupier.service.settings import Settings
 from croupier.views.store.database import Database
@@ -21,5 +22,5 @@ def serve(settings: Settings, health: Health) -> None:
             else:
                 direct.follow(log, database, health)
 
-    with closing(Database(location, settings.database)) as database, spare_the_collector():
+    with closing(Database(location, settings.database)) as database, calm_collector(BATCH_OBJECTS):
         health.keep_trying(work)

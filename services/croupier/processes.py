@@ -1,0 +1,40 @@
+"""What a process that works hard, or for another, asks of the interpreter and the system."""
+
+import gc
+import multiprocessing
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def end_with_parent() -> None:
+    """For a child process, so that it does not outlive a parent that is killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def calm_the_collector(new_objects: int = 50_000) -> None:
+    """Folds make no reference cycles, and the collector would only walk their state again and again."""
+    gc.set_threshold(new_objects, 20, 100)
+
+
+@contextmanager
+def calm_collector(new_objects: int = 50_000) -> Iterator[None]:
+    """The same, for the length of the block."""
+    usual = gc.get_threshold()
+    calm_the_collector(new_objects)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
