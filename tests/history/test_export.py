@@ -128,6 +128,15 @@ def test_selections():
     assert tables(tournament="m1") == tables(hand=2) == []
 
 
+def test_a_hands_time_is_when_it_ended():
+    opening, *play = hand()
+    last = play.pop() | {"id": "last"}
+    entries = played([opening | {"action_seconds": 7_200}, *play], [last])
+    one_o_clock = datetime(2026, 1, 1, 1, tzinfo=UTC)
+    assert len(list(export(entries, Format.OHH, selection=Selection(since=one_o_clock)))) == 1
+    assert list(export(entries, Format.OHH, selection=Selection(until=one_o_clock))) == []
+
+
 def test_a_format_that_cannot_hold_a_hand_names_one_that_can():
     with pytest.raises(CannotHoldError, match=r"hand 1 at t1: PHH has no pot-limit.*ohh and pokerstars"):
         list(export(played(hand(game=GAME | {"structure": "pot_limit"})), Format.PHH))

@@ -40,7 +40,7 @@ class Selection:
     tournament: str | None = None
     since: datetime | None = None
     until: datetime | None = None
-    """Hands that began before this time."""
+    """A hand's time is when it ended, as in the read models."""
     hand: int | None = None
 
     def may_take(self, stream: bytes) -> bool:
@@ -49,15 +49,16 @@ class Selection:
         of_tournament = self.tournament is None or name.startswith(self.tournament + TOURNAMENT_TABLE_MARK)
         return of_tournament and self.table in (None, name)
 
-    def takes(self, table: str, opened: TableOpened, started: HandStarted, at: datetime) -> bool:
+    def takes(self, table: str, opened: TableOpened, started: HandStarted) -> bool:
         return (
             self.table in (None, table)
             and self.tournament in (None, opened.tournament)
             and self.hand in (None, started.hand)
             and (self.player is None or self.player in started.seats)
-            and (self.since is None or self.since <= at)
-            and (self.until is None or at < self.until)
         )
+
+    def has_time(self, ended: datetime) -> bool:
+        return (self.since is None or self.since <= ended) and (self.until is None or ended < self.until)
 
 
 _SPECTATOR, _EVERY_HAND = Viewer(), Selection()
@@ -104,10 +105,11 @@ def _finished_hands(entries: Iterable[Entry], viewer: Viewer, selection: Selecti
                 case HandStarted():
                     if table not in tables:
                         raise CroupierError(f"the entries of {table} do not begin with its table_opened")
-                    at = datetime.fromisoformat(entry.at)
-                    if selection.takes(table, tables[table], event, at):
-                        in_play[table] = at, event, []
+                    if selection.takes(table, tables[table], event):
+                        in_play[table] = datetime.fromisoformat(entry.at), event, []
                 case HandVoided():
+                    in_play.pop(table, None)
+                case AuditSealed() if not selection.has_time(datetime.fromisoformat(entry.at)):
                     in_play.pop(table, None)
                 case AuditSealed() if table in in_play:
                     at, started, events = in_play.pop(table)

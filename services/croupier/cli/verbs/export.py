@@ -29,10 +29,13 @@ from croupier.log.location import Location
 @option("--player", metavar="ID", help="Only hands that this player was dealt.")
 @option("--tournament", metavar="ID", help="Only this tournament's hands.")
 @option(
-    "--since", metavar="TIME", callback=parse_time, help="Only hands begun at or after this ISO 8601 time."
+    "--since",
+    metavar="TIME",
+    callback=parse_time,
+    help="Only hands that ended at or after this ISO 8601 time.",
 )
 @option(
-    "--until", metavar="TIME", callback=parse_time, help="Only hands begun before it. Both default to UTC."
+    "--until", metavar="TIME", callback=parse_time, help="Only hands that ended before it. UTC by default."
 )
 @option(
     "--view",

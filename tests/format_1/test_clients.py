@@ -1,0 +1,59 @@
+"""No change to the schemas, routes, flags or public Python names breaks a client of format 1."""
+
+import copy
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.format_1.surface import breaks, surface
+
+PROMISED = dict(map(json.loads, (Path(__file__).parent / "promised.jsonl").read_text().splitlines()))
+
+
+def test_all_that_was_promised_still_holds():
+    assert list(breaks(PROMISED, surface())) == []
+
+
+def changed(name, facts):
+    now = copy.deepcopy(PROMISED)
+    if facts is None:
+        del now[name]
+    else:
+        now[name] = now.get(name, {}) | facts
+    return now
+
+
+@pytest.mark.parametrize(
+    ("name", "facts"),
+    [
+        ("out kafka HandEnded > stacks", None),
+        ("out kafka MoneyMoved > amount", {"types": ["integer", "null"]}),
+        ("out kafka MoneyMoved > amount", {"required": False}),
+        ("out refusal codes", {"values": ["expired"]}),
+        ("in kafka Act > turn", {"required": True}),
+        ("in kafka Act > signature", {"required": True}),
+        ("in kafka OpenTable > seats", {"maximum": 9}),
+        ("in kafka OpenTable > currency", {"default": "EUR"}),
+        ("in http GET /v1/hands", None),
+        ("in croupier serve > --port", {"variable": "PORT"}),
+        ("in croupier audit > --json", None),
+        ("in python Client.send > command", {"position": 2}),
+    ],
+)
+def test_a_breaking_change_is_caught(name, facts):
+    (found,) = breaks(PROMISED, changed(name, facts))
+    assert found.startswith(name)
+
+
+@pytest.mark.parametrize(
+    ("name", "facts"),
+    [
+        ("out kafka HandEnded > weather", {"required": True}),
+        ("in kafka Act > note", {"types": ["string"]}),
+        ("in kafka OpenTable > seats", {"maximum": 11}),
+        ("in croupier serve > --colour", {}),
+    ],
+)
+def test_an_addition_is_let_through(name, facts):
+    assert list(breaks(PROMISED, changed(name, facts))) == []

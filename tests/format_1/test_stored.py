@@ -1,0 +1,89 @@
+"""A room in format 1, left with two cash hands and a tournament in progress, opens whole and plays on."""
+
+import json
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from croupier.log.location import Location
+from croupier.log.records import Topic
+from croupier.projector.direct import catch_up
+from croupier.views.store.database import Database
+from tests.support.command_line import croupier
+from tests.support.live_room import live_room
+from tests.support.log_contract import values
+from tests.support.models import contents, entry_count
+
+FROZEN = Path(__file__).parent
+KEYS = FROZEN / "room" / "keys"
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return Location(shutil.copytree(FROZEN / "room", tmp_path / "stored"))
+
+
+def read(location, topic):
+    with closing(location.open()) as log:
+        return values(log, topic)
+
+
+def play_on(location, dealt):
+    """The hands in play are shown down with the cards that were dealt, and the tournament is won."""
+    with live_room(location, KEYS) as room:
+        tables = list(room.hands_in_play())
+        assert len(tables) == 3
+        for action in ("all_in", "call"):
+            room.act(action, *tables)
+        for entry in room.entries:
+            for showdown in (event for event in entry["events"] if event["type"] == "showdown"):
+                assert {hand["player"]: hand["cards"] for hand in showdown["hands"]} == dealt[entry["stream"]]
+        assert len(room.events("showdown")) == 3
+
+        def someone_is_all_in_or_has_won():
+            for table in room.hands_in_play().keys() - {"t1", "t2"}:
+                room.act("all_in", table)
+            return room.events("tournament_ended")
+
+        room.until(someone_is_all_in_or_has_won)
+    croupier("audit", "--keys", KEYS, location)
+
+
+def latest_cards(location):
+    dealt = {}
+    for record in map(json.loads, read(location, Topic.CARDS)):
+        dealt.setdefault(record["table"], {})[record["player"]] = record["cards"]
+    return dealt
+
+
+@pytest.mark.parametrize("role", ["auditor", "public"])
+def test_the_log_and_the_archive_audit_clean(stored, role):
+    keys = ["--keys", KEYS / f"{role}.json", "--json"]
+    from_log = json.loads(croupier("audit", *keys, stored).stdout)
+    from_archive = json.loads(croupier("audit", *keys, "--archive", FROZEN / "archive").stdout)
+    assert from_log["streams"] == from_archive["streams"]
+    assert {"t1", "t2", "m1", "bots-cup"} <= set(from_log["streams"])
+
+
+def test_a_dealer_resumes_from_the_snapshots(stored, caplog):
+    with live_room(stored, KEYS) as room:
+        assert room.dealer.partitions[0].streams.snapshots.keys() >= {"t1", "t2", "m1", "bots-cup"}
+    assert caplog.messages == []
+
+
+def test_play_goes_on_and_the_read_models_follow_it(stored, tmp_path):
+    with closing(Database(stored)) as database:
+        assert entry_count(database) == len(read(stored, Topic.EVENTS))
+        play_on(stored, latest_cards(stored))
+        with closing(stored.open()) as log, closing(Database(Location(tmp_path / "fresh"))) as fresh:
+            catch_up(log, database)
+            catch_up(log, fresh)
+            assert contents(database) == contents(fresh)
+
+
+def test_the_archive_is_restored_and_played_on(stored, room):
+    croupier("restore", FROZEN / "archive", room)
+    assert sorted(read(room, Topic.EVENTS)) == sorted(read(stored, Topic.EVENTS))
+    play_on(room, latest_cards(stored))
