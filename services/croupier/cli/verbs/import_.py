@@ -51,7 +51,7 @@ def command(
     from croupier.history.imported import Imported
     from croupier.history.importer import Importer, Outcome
     from croupier.history.verdicts import Verdict
-    from croupier.projector.memory import spare_the_collector
+    from croupier.processes import calm_collector
 
     tally = report.Tally()
 
@@ -61,7 +61,7 @@ def command(
             print(report.as_text(verdict))
         tally.count(outcome or verdict.status)
 
-    with spare_the_collector(), ExitStack() as held:
+    with calm_collector(200_000), ExitStack() as held:
         log = held.enter_context(closing(location.open()))
         imported = held.enter_context(closing(Imported(log)))
         # In a room with other tables, a dealer would start their clocks while their players are away.
