@@ -11,6 +11,7 @@ from kafka.admin import (
     ResourcePattern,
     ResourceType,
 )
+from kafka.errors import SecurityDisabledError
 
 from croupier.cli.log_options import log_options
 from croupier.errors import CroupierError
@@ -77,7 +78,10 @@ def main(location: Location, grant: list[tuple[str, str]]) -> None:
     with connection.failures(), connection.admin() as admin:
         for role, user in grant:
             if failed := admin.create_acls(list(acls(location.prefix, user, role)))["failed"]:
-                raise CroupierError(f"Kafka refused {len(failed)} ACLs for {user}: {failed[0]}")
+                cause = failed[0].__name__
+                if failed[0] is SecurityDisabledError:
+                    cause = "its brokers have no authorizer, so set authorizer.class.name on them"
+                raise CroupierError(f"Kafka refused {len(failed)} ACLs for {user}: {cause}")
             click.echo(f"{user} is a {role} of {location}")
 
 

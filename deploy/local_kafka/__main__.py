@@ -1,6 +1,8 @@
 """`make kafka`: a throw-away cluster that runs until it is interrupted."""
 
+import os
 import signal
+import socket
 import tempfile
 import time
 from contextlib import suppress
@@ -9,13 +11,33 @@ from pathlib import Path
 import click
 
 from deploy.local_kafka import Cluster, MissingToolError
+from deploy.local_kafka.cluster import HOST
+
+
+def _check_free(port: int) -> None:
+    """Kafka itself would answer with a page of Java."""
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError as error:
+        raise click.ClickException(
+            f"cannot listen on {HOST}:{port}: {os.strerror(error.errno or 0)}; for another port, "
+            "run `.venv/bin/python -m deploy.local_kafka --port PORT`"
+        ) from error
 
 
 @click.command()
-@click.option("--port", default=9092, show_default=True, help="The first broker's port. The others follow.")
+@click.option(
+    "--port",
+    default=9092,
+    show_default=True,
+    type=click.IntRange(0, 65_527),
+    help="The first broker's port. The others follow.",
+)
 @click.option("--brokers", default=1, show_default=True, type=click.IntRange(1, 9))
 def main(port: int, brokers: int) -> None:
     """Run Apache Kafka on 127.0.0.1. Its data is deleted when it stops."""
+    for number in range(brokers if port else 0):
+        _check_free(port + number)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with (
