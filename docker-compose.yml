@@ -39,7 +39,7 @@ x-service: &service
 
 services:
   kafka:
-    image: apache/kafka:4.3.2
+    image: apache/kafka:4.2.2
     restart: unless-stopped
     environment:
       KAFKA_NODE_ID: "1"

@@ -9,7 +9,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-KAFKA_VERSION = "4.3.2"
+KAFKA_VERSION = os.environ.get("CROUPIER_TEST_KAFKA_VERSION", "4.2.2")
+"""Later ones can leave a transaction unfinished for good: see docs/operations.md."""
+
 _ADVICE = "install Java 17 or later and Maven (on Debian: apt install default-jre-headless maven)"
 
 

@@ -17,6 +17,7 @@ from typing import Any
 
 from kafka import ConsumerGroupMetadata, TopicPartition
 from kafka.coordinator.assignors.cooperative_sticky import CooperativeStickyAssignor
+from kafka.errors import KafkaTimeoutError
 from kafka.structs import MemberState
 
 from croupier.errors import SettingError, UnavailableError
@@ -162,7 +163,13 @@ class KafkaLease:
         """Under `read_committed` the broker withholds this offset while a transaction may yet change it."""
         address = self._commands[partition]
         self._consumer.pause(address)
-        return int(self._consumer.committed(address, timeout_ms=PATIENCE_SECONDS * 1000) or 0)
+        try:
+            return int(self._consumer.committed(address, timeout_ms=PATIENCE_SECONDS * 1000) or 0)
+        except KafkaTimeoutError as error:
+            raise LeaseLostError(
+                f"Kafka at {self._connection.location.kafka} withholds the position of partition {partition}:"
+                " its coordinator is away, or has left an earlier dealer's transaction hanging"
+            ) from error
 
     @contextmanager
     def _ending_on_error(self) -> Iterator[None]:
