@@ -1,4 +1,4 @@
-"""Many six-handed tables on the real dealer, at which everybody calls or folds. Only the dealer is timed."""
+"""Many tables on the real dealer, at which everybody calls or folds. Only the dealer is timed."""
 
 import json
 import time
@@ -12,7 +12,7 @@ BATCH = 500
 
 
 class Callers:
-    def __init__(self, log, keys, tables, folding_share=0.3):
+    def __init__(self, log, keys, tables, seats=6, folding_share=0.3):
         self.log, self.dealer = log, Dealer(log, keys, World(clock=now_ms, outage_ms=None))
         self.hands = self.actions = 0
         self.dealer_seconds = 0.0
@@ -21,12 +21,12 @@ class Callers:
         self._turns = deque()
         for number in range(tables):
             table = {"table": f"t{number}"}
-            settings = {"seats": 6, "game": GAME, "action_seconds": 86_400, "pause_seconds": 0}
-            seats = [
-                {"id": f"sit-{n}", "type": "sit_down", "player": f"player-{number}-{n}"} for n in range(6)
+            settings = {"seats": seats, "game": GAME, "action_seconds": 86_400, "pause_seconds": 0}
+            seating = [
+                {"id": f"sit-{n}", "type": "sit_down", "player": f"player-{number}-{n}"} for n in range(seats)
             ]
             self._send([{"id": "open", "type": "open_table", **table, **settings}])
-            self._send([seat | table | {"chips": 10**9} for seat in seats])
+            self._send([seat | table | {"chips": 10**9} for seat in seating])
             if number % 50 == 0:
                 self.work()
         while len(self._turns) < tables:

@@ -43,6 +43,7 @@ def kafka_ends(room):
             return [record.key() for record in [first, *consumer.consume(1_000, 0)]] if first else []
 
         yield send, read
+    producer.flush()
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Whether the dealer's memory stays flat over a million hands, and what an id and a tombstone cost."""
+"""Whether the dealer's memory stays flat over a million heads-up hands, and what an id and a tombstone cost."""
 
 import json
 import sys
@@ -16,7 +16,7 @@ SAMPLE = 10_000
 
 
 def over_many_hands(hands):
-    callers = Callers(MemoryLog(16), Keys.generate(), 200, folding_share=0.9)
+    callers = Callers(MemoryLog(16), Keys.generate(), 200, seats=2, folding_share=0.9)
     for mark in (hands // 10, hands // 2, hands):
         while callers.hands < mark:
             callers.play(1_000)

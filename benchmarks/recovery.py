@@ -50,7 +50,7 @@ def seconds_to_recover(room, keys):
 
 def fill(room, keys, hands):
     with closing(room.open()) as log:
-        callers = Callers(log, keys, 500, folding_share=0.9)
+        callers = Callers(log, keys, 500, seats=2, folding_share=0.9)
         while callers.hands < hands:
             callers.play(5_000)
         callers.dealer.close()

@@ -82,12 +82,9 @@ class Dealer:
             self._report_outage(partition, number in poll.gained, batch)
             if batch.size <= most_bytes and self._checkpoint_is_due(partition, checkpoint):
                 partition.checkpoint(batch)
-            for record in commands[number]:
-                if batch.size <= most_bytes:
-                    partition.answer(record, batch)
-                    answered.append(record)
-                else:
-                    self._left_over.append(record)
+            count = partition.answer(commands[number], batch, most_bytes)
+            answered += commands[number][:count]
+            self._left_over += commands[number][count:]
             partition.keep_time(batch)
             if commands[number] or len(batch.writes) > written:
                 positions[number] = partition.position.offset

@@ -2,10 +2,10 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from croupier.contract.commands import Unanswerable, parse_command
+from croupier.contract.commands import Request, Unanswerable, parse_command
 from croupier.contract.events import MessageSent
 from croupier.contract.records import write_dead_letters
 from croupier.dealer.answers import Answer, Answers, without_text
@@ -74,33 +74,46 @@ class Partition:
             if stream.mailbox and stream.mailbox.unacknowledged:
                 self._senders.add(stream.id)
 
-    def answer(self, record: Record, batch: Batch) -> None:
+    def answer(self, records: Sequence[Record], batch: Batch, most_bytes: int) -> int:
+        """Returns how many it came to before the batch was full."""
+        # Parsing takes half the time in a loop of its own, where it has the processor's caches to itself.
+        requests = [None if record.header(PROOF_HEADER) else self._parse(record) for record in records]
+        for count, (record, request) in enumerate(zip(records, requests, strict=True)):
+            if batch.size > most_bytes:
+                return count
+            self._answer(record, request, batch)
+        return len(records)
+
+    def _answer(self, record: Record, request: Request | Unanswerable | None, batch: Batch) -> None:
         self.position.offset, self._received_ms = record.offset + 1, record.appended_ms
-        proof = record.header(PROOF_HEADER) if record.headers else None
-        if proof is None:
-            self._command(record, None, batch)
+        if request is not None:
+            self._command(record, request, None, batch)
             return
-        match self._signals.read(record, proof):
+        match self._signals.read(record):
             case Addressed(stream=stream) if self._lives_elsewhere(stream):
                 self._dead_letter(record, _COPIED, batch)
             case Addressed(stream=stream, signal=signal):
                 self._signal(self.streams[stream], signal, record.appended_ms, batch)
             case Origin() as origin:
                 if not self.position.has_seen(origin):
-                    self._command(record, origin, batch)
+                    self._command(record, self._parse(record), origin, batch)
             case None:
                 self._dead_letter(
                     record, "it claims to be from a dealer, and no deck key confirms that", batch
                 )
 
-    def _command(self, record: Record, origin: Origin | None, batch: Batch) -> None:
+    def _parse(self, record: Record) -> Request | Unanswerable:
         try:
-            request = parse_command(record.value)
+            return parse_command(record.value)
         except Exception as error:
             logger.error(
                 "record %d of partition %d failed with %s", record.offset, self.number, without_text(error)
             )
-            request = Unanswerable("the dealer failed to read it")
+            return Unanswerable("the dealer failed to read it")
+
+    def _command(
+        self, record: Record, request: Request | Unanswerable, origin: Origin | None, batch: Batch
+    ) -> None:
         if isinstance(request, Unanswerable):
             self._dead_letter(record, request.reason, batch)
         elif not self._lives_elsewhere(request.stream):

@@ -64,9 +64,9 @@ class Signals:
         origin = b"%d:%d:%d" % (record.partition, record.offset, record.appended_ms)
         return self._proven(stream, record.value, origin)
 
-    def read(self, record: Record, proof: bytes) -> Addressed | Origin | None:
+    def read(self, record: Record) -> Addressed | Origin | None:
         """Nothing, if no dealer of this room wrote it."""
-        origin = record.header(ORIGIN_HEADER) or b""
+        proof, origin = record.header(PROOF_HEADER) or b"", record.header(ORIGIN_HEADER) or b""
         if not self._proof.matches(_covered(origin, record.value), proof.decode(errors="replace")):
             return None
         return Origin(*map(int, origin.split(b":"))) if origin else _ADDRESSED.validate_json(record.value)
