@@ -1,4 +1,4 @@
-"""Whether the dealer's memory stays flat over a million heads-up hands, and what an id and a tombstone cost."""
+"""The dealer's memory over a million heads-up hands, and what an id and a tombstone cost."""
 
 import json
 import sys

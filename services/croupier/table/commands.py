@@ -51,13 +51,13 @@ class OpenTable(TableCommand, Opening):
     """How many seats it has, numbered from 1."""
     game: GameSetting
     """The structure and the stakes."""
-    action_seconds: ActionSeconds = 30
+    action_seconds: ActionSeconds = 30.0
     """A player's time for each turn."""
-    time_bank_seconds: Seconds = 0
+    time_bank_seconds: Seconds = 0.0
     """Extra time that each player has in all, used when a turn's time runs out."""
     timeouts_to_sit_out: Annotated[int, Field(ge=0, le=1_000), WHOLE] = 2
     """A player who ends a hand with this many timeouts in a row is sat out. 0 is never."""
-    pause_seconds: Seconds = 2
+    pause_seconds: Seconds = 2.0
     """The wait before the table deals by itself."""
     auto_start: bool = True
     """False waits for `start_hand` before every hand."""

@@ -92,13 +92,13 @@ class OpenTournament(TournamentCommand, Opening):
     """Allows rebuys. Not with a bounty."""
     add_on: s.AddOnSetting | None = None
     """Allows an add-on."""
-    action_seconds: ActionSeconds = 30
+    action_seconds: ActionSeconds = 30.0
     """A player's time for each turn."""
-    time_bank_seconds: Seconds = 0
+    time_bank_seconds: Seconds = 0.0
     """Extra time that each entry has in all, used when a turn's time runs out."""
     timeouts_to_sit_out: Annotated[int, Field(ge=0, le=1_000), WHOLE] = 2
     """A player who ends a hand with this many timeouts in a row is sat out. 0 is never."""
-    pause_seconds: Seconds = 2
+    pause_seconds: Seconds = 2.0
     """The wait between hands."""
     labels: Labels = ()
     """A few short strings, such as a brand or a league. Its tables carry them too."""
@@ -207,7 +207,7 @@ class ProposeDeal(TournamentCommand):
     type: Literal["propose_deal"] = "propose_deal"
     method: Annotated[DealMethod, WORD] = DealMethod.ICM
     """How the prizes are shared."""
-    seconds: ActionSeconds = 120
+    seconds: ActionSeconds = 120.0
     """How long the players have to accept."""
 
 

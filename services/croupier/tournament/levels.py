@@ -22,7 +22,7 @@ _PACES = {Pace.SLOW: (20, 200), Pace.REGULAR: (10, 100), Pace.TURBO: (5, 100), P
 _STEPS_IN_TENTHS = (10, 15, 20, 30, 40, 60, 80)
 _LEVELS = 28
 _LEVELS_WITHOUT_ANTE = 3
-_BREAK_MINUTES = 5
+_BREAK_MINUTES = 5.0
 
 
 def ready_made(pace: Pace, chips: int, structure: Structure) -> tuple[Level, ...]:
@@ -41,7 +41,7 @@ def ready_made(pace: Pace, chips: int, structure: Structure) -> tuple[Level, ...
                 big_blind=2 * small_blind,
                 big_blind_ante=2 * small_blind if has_ante else 0,
                 minutes=minutes,
-                break_minutes=0 if (index + 1) * minutes % 60 else _BREAK_MINUTES,
+                break_minutes=0.0 if (index + 1) * minutes % 60 else _BREAK_MINUTES,
             )
         )
     return tuple(levels)
@@ -64,5 +64,5 @@ def level_at(levels: tuple[Level, ...], number: int) -> Level:
         big_blind=raised(last.big_blind),
         ante=raised(last.ante),
         big_blind_ante=raised(last.big_blind_ante),
-        break_minutes=0,
+        break_minutes=0.0,
     )

@@ -39,7 +39,7 @@ class LevelSetting(Stakes):
     """How long it lasts."""
     hands: Count | None = None
     """It ends when any one table has played this many hands at it."""
-    break_minutes: Annotated[float, Field(ge=0, le=_A_WEEK_IN_MINUTES), FRACTIONAL] = 0
+    break_minutes: Annotated[float, Field(ge=0, le=_A_WEEK_IN_MINUTES), FRACTIONAL] = 0.0
     """The break that follows it."""
 
     @model_validator(mode="after")

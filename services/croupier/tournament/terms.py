@@ -28,7 +28,7 @@ class Level:
     """How long it lasts."""
     hands: int | None = None
     """It ends when any one table has played this many hands at it."""
-    break_minutes: float = 0
+    break_minutes: float = 0.0
     """The break that follows it."""
 
 
