@@ -1,6 +1,7 @@
 """A dealer as an operations team meets it: its probes, metrics and log lines."""
 
 import json
+import socket
 
 import httpx
 
@@ -39,3 +40,10 @@ def test_with_no_broker_it_says_so_once_and_is_live_but_not_ready(processes, tmp
     assert dealer.stop() == 0
     (line,) = dealer.output.splitlines()
     assert line.endswith(f"cannot reach Kafka at {nowhere}: Connection refused; trying again")
+
+
+def test_a_wrong_setting_of_any_of_the_three_services_is_one_line(processes):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        (line,) = processes.run("serve", "--port", port, "--log-level=error", status=2).stderr.splitlines()
+    assert line.startswith(f"croupier: cannot listen on 127.0.0.1:{port}")

@@ -1,7 +1,6 @@
 """The one place that wires the services up: each in a process of its own, and all ending together."""
 
 import importlib
-import logging
 import multiprocessing
 import os
 import signal
@@ -10,7 +9,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from multiprocessing.connection import wait
+from multiprocessing.connection import Connection, wait
 
 from croupier.cli.stopping import stop_on_signals
 from croupier.errors import CroupierError, SettingError
@@ -19,8 +18,6 @@ from croupier.service.health import Health
 from croupier.service.logs import start_logging
 from croupier.service.probes import serve_probes
 from croupier.service.settings import Settings
-
-logger = logging.getLogger(__name__)
 
 _GRACE_SECONDS = 15
 
@@ -39,9 +36,10 @@ def serve(names: Sequence[str], settings: Settings) -> None:
 @contextmanager
 def in_background(names: Sequence[str], settings: Settings, stop: threading.Event) -> Iterator[None]:
     """Run services for the length of the block. If one ends, `stop` is set and its failure is raised."""
-    children = []
+    context, children = multiprocessing.get_context("spawn"), []
+    failures, report = context.Pipe(duplex=False)
     for name in names:
-        child = multiprocessing.get_context("spawn").Process(target=_child, args=(name, settings), name=name)
+        child = context.Process(target=_child, args=(name, settings, report), name=name)
         child.start()
         children.append(child)
         settings = _next_port(settings)
@@ -60,10 +58,12 @@ def in_background(names: Sequence[str], settings: Settings, stop: threading.Even
         for child in children:
             child.join(_GRACE_SECONDS)
             child.kill()
+    if failures.poll():
+        kind, message = failures.recv()
+        raise kind(message)
     for child in children:
         if child.exitcode not in (0, None, -signal.SIGTERM):
-            failure = SettingError if child.exitcode == 2 else CroupierError
-            raise failure(f"the {child.name} stopped with status {child.exitcode}")
+            raise CroupierError(f"the {child.name} stopped with status {child.exitcode}")
 
 
 def _run(name: str, settings: Settings, health: Health) -> None:
@@ -74,14 +74,15 @@ def _run(name: str, settings: Settings, health: Health) -> None:
     importlib.import_module(f"croupier.{name}.service").serve(settings, health)
 
 
-def _child(name: str, settings: Settings) -> None:
+def _child(name: str, settings: Settings, report: Connection) -> None:
     os.setpgrp()  # Ctrl-C is for the parent, which then stops its children in good order
     end_with_parent()
     try:
         _run(name, settings, Health())
     except CroupierError as error:
-        logger.error("%s", error)
-        sys.exit(2 if isinstance(error, SettingError) else 1)
+        # The parent says it, once, however many services have met the same fault.
+        report.send((SettingError if isinstance(error, SettingError) else CroupierError, str(error)[:1_000]))
+        sys.exit(1)
 
 
 def _next_port(settings: Settings) -> Settings:

@@ -40,7 +40,7 @@ def ready_made(pace: Pace, chips: int, structure: Structure) -> tuple[Level, ...
                 small_blind=small_blind,
                 big_blind=2 * small_blind,
                 big_blind_ante=2 * small_blind if has_ante else 0,
-                minutes=minutes,
+                minutes=float(minutes),
                 break_minutes=0.0 if (index + 1) * minutes % 60 else _BREAK_MINUTES,
             )
         )
