@@ -2,6 +2,8 @@
 PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
 BIN := .venv/bin
+# The tests start many processes, and each would compile everything again.
+unexport PYTHONDONTWRITEBYTECODE
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .PHONY: help demo test lint kafka schemas soak chaos bench
@@ -13,7 +15,7 @@ demo: .venv/runtime-installed ## Watch bots play on the embedded log
 	@$(BIN)/croupier demo
 
 test: lint ## Run every check and test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/tests-installed ## Run just ruff, mypy and import-linter
 	$(BIN)/ruff check
@@ -43,11 +45,13 @@ $(BIN)/pip:
 .venv/runtime-installed: constraints.txt | $(BIN)/pip
 	@echo "Installing Croupier in .venv" >&2
 	@$(INSTALL) --editable .
+	@$(BIN)/python -m compileall -q services
 	@touch $@
 
 .venv/tests-installed: constraints.txt | $(BIN)/pip
 	@echo "Installing Croupier and its test tools in .venv" >&2
 	@$(INSTALL) --editable '.[test]'
+	@$(BIN)/python -m compileall -q services
 	@touch $@ .venv/runtime-installed
 
 # Quix Streams pins older libraries than ours, so the peers have an environment of their own.

@@ -32,7 +32,7 @@ class Bench(ExitStack):
     def kafka(self):
         return (
             os.environ.get("CROUPIER_TEST_KAFKA")
-            or self.enter_context(Cluster(self.folder / "kafka")).address
+            or self.enter_context(Cluster(self.folder / "kafka", for_timing=True)).address
         )
 
     @contextmanager

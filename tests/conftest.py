@@ -22,6 +22,11 @@ def pytest_configure(config):
             os.environ[KAFKA_VARIABLE] = stack.enter_context(kafka_broker())
 
 
+def pytest_collection_modifyitems(items):
+    """The long tests on real services go first, so that parallel workers end together."""
+    items.sort(key=lambda item: not {"real", "chaos"} & set(item.path.parts[-3:]))
+
+
 @pytest.fixture(scope="session")
 def kafka():
     """A real broker's address."""

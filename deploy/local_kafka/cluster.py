@@ -28,13 +28,12 @@ logger.server.name=kafka.server.KafkaRaftServer
 
 class Broker:
     def __init__(
-        self, number: int, folder: Path, port: int, settings: Mapping[str, object], *, is_alone: bool
+        self, number: int, folder: Path, port: int, settings: Mapping[str, object], *, for_timing: bool
     ) -> None:
         self.number = number
         """Its node id, from 1."""
         self.address = f"{HOST}:{port}"
-        # Several brokers on one machine would spend most of its time compiling themselves.
-        self._java_options = [] if is_alone else ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+        self._java_options = [] if for_timing else ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
         self._folder = folder
         self._settings = folder / "server.properties"
         self._child: Child | None = None
@@ -94,10 +93,18 @@ class Cluster:
 
     With `passwords` (by user) it takes only TLS and SCRAM-SHA-512, and allows only what ACLs allow, but
     for the user `admin`. Clients must then trust the file `ca`.
+
+    Only brokers `for_timing` get Java's optimising compiler, which costs more than a short run saves.
     """
 
     def __init__(
-        self, folder: Path, size: int = 1, *, port: int = 0, passwords: Mapping[str, str] | None = None
+        self,
+        folder: Path,
+        size: int = 1,
+        *,
+        port: int = 0,
+        passwords: Mapping[str, str] | None = None,
+        for_timing: bool = False,
     ) -> None:
         self.ca = folder / "ca.pem"
         self._passwords = passwords or {}
@@ -115,7 +122,7 @@ class Cluster:
                 "log.dirs": home.absolute() / "data",
                 "listeners": ",".join(f"{name}://{HOST}:{at}" for name, at in listeners),
             }
-            self.brokers.append(Broker(number, home, ports[0], shared | own, is_alone=size == 1))
+            self.brokers.append(Broker(number, home, ports[0], shared | own, for_timing=for_timing))
 
     @property
     def address(self) -> str:

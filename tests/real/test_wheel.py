@@ -36,7 +36,7 @@ def installed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
     package = os.environ.get("CROUPIER_TEST_INSTALL") or build_wheel(folder)
     subprocess.run([sys.executable, "-m", "venv", folder / "env"], check=True)
-    subprocess.run([folder / "env/bin/pip", "install", "--quiet", package], check=True)
+    subprocess.run([folder / "env/bin/pip", "install", "--quiet", "--no-compile", package], check=True)
     return folder / "env"
 
 
