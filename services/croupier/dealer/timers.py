@@ -24,6 +24,9 @@ class Timers:
         if due_ms is not None and due_ms < self._set.get(stream, due_ms + 1):
             self._set[stream] = due_ms
             heapq.heappush(self._heap, (due_ms, stream))
+            # A timer that is brought forward leaves its old place behind, perhaps for days.
+            if len(self._heap) > 2 * len(self._set):
+                self._heap = sorted((set_ms, name) for name, set_ms in self._set.items())
 
     def tick_arrived(self, stream: str, due_ms: int) -> None:
         if self._ticked.get(stream) == due_ms:
