@@ -42,9 +42,9 @@ class Callers:
             self.work()
 
     def work(self):
-        began = time.perf_counter()
+        began = time.process_time()
         self.dealer.work()
-        self.dealer_seconds += time.perf_counter() - began
+        self.dealer_seconds += time.process_time() - began
         while records := self._events.poll(0):
             for record in records:
                 self._hear(json.loads(record.value))
