@@ -10,7 +10,7 @@ from typing import Self
 
 from deploy.local_kafka.certificates import self_signed
 from deploy.local_kafka.child import Child, free_ports
-from deploy.local_kafka.jars import java_command
+from deploy.local_kafka.jars import java_command, remote_store_jar
 
 HOST = "127.0.0.1"
 START_SECONDS = 180
@@ -94,6 +94,8 @@ class Cluster:
     With `passwords` (by user) it takes only TLS and SCRAM-SHA-512, and allows only what ACLs allow, but
     for the user `admin`. Clients must then trust the file `ca`.
 
+    With `remote_store` it has tiered storage in that folder, and moves closed segments there promptly.
+
     Only brokers `for_timing` get Java's optimising compiler, which costs more than a short run saves.
     """
 
@@ -104,6 +106,7 @@ class Cluster:
         *,
         port: int = 0,
         passwords: Mapping[str, str] | None = None,
+        remote_store: Path | None = None,
         for_timing: bool = False,
     ) -> None:
         self.ca = folder / "ca.pem"
@@ -113,6 +116,8 @@ class Cluster:
         clients = [port + n for n in range(size)] if port else free[:size]
         peers, controllers = free[size : 2 * size], free[2 * size :]
         shared = _shared_settings(controllers) | (self._secure(folder) if passwords else {})
+        if remote_store:
+            shared |= _tiered_settings(remote_store, size)
         self.brokers = []
         for number, ports in enumerate(zip(clients, peers, controllers, strict=True), 1):
             home = folder / f"broker-{number}"
@@ -194,4 +199,22 @@ def _shared_settings(controllers: list[int]) -> dict[str, object]:
         "transaction.abort.timed.out.transaction.cleanup.interval.ms": 1000,
         # So that a test can wait for compaction.
         "log.cleaner.backoff.ms": 500,
+    }
+
+
+def _tiered_settings(remote_store: Path, size: int) -> dict[str, object]:
+    return {
+        "remote.log.storage.system.enable": "true",
+        "remote.log.storage.manager.class.path": remote_store_jar(),
+        "remote.log.storage.manager.class.name": (
+            "org.apache.kafka.server.log.remote.storage.LocalTieredStorage"
+        ),
+        "rsm.config.dir": remote_store.absolute(),
+        "remote.log.metadata.manager.listener.name": "PEER",
+        "rlmm.config.remote.log.metadata.topic.num.partitions": 1,
+        "rlmm.config.remote.log.metadata.topic.replication.factor": min(3, size),
+        # The rest are so that a test can wait for a segment to leave the broker's disk.
+        "remote.log.manager.task.interval.ms": 500,
+        "log.initial.task.delay.ms": 0,
+        "log.retention.check.interval.ms": 500,
     }
