@@ -4,11 +4,12 @@ from contextlib import closing
 
 import confluent_kafka
 import pytest
-from kafka import KafkaAdminClient
+from kafka import KafkaAdminClient, TopicPartition
 from kafka.admin import ConfigResource
 from kafka.errors import PolicyViolationError
 
 from croupier.errors import SettingError
+from croupier.log.interface import MissingEntriesError
 from croupier.log.kafka.log import set_up
 from croupier.log.kafka.topics import _wrong_settings
 from croupier.log.records import Topic
@@ -125,6 +126,7 @@ def test_every_setting_that_would_lose_history_is_named(kafka_room):
             "retention.ms": "604800000",
             "retention.bytes": "1000000",
             "cleanup.policy": "compact",
+            "remote.log.delete.on.disable": "true",
         },
         Topic.COMMANDS: {"message.timestamp.type": "CreateTime", "retention.ms": "60000", **small, **unclean},
         Topic.CARDS: {"retention.ms": "-1", **small, **unclean},
@@ -141,6 +143,17 @@ def test_every_setting_that_would_lose_history_is_named(kafka_room):
     ]
     wait_until(lambda: all(map(complaint(kafka_room).__contains__, faults)), explain=lambda: faults)
     kafka_room.open(read_only=True).close()
+
+
+def test_no_reader_passes_over_deleted_entries(kafka_room):
+    with closing(kafka_room.open()) as log, admin_of(kafka_room) as admin:
+        log.append([entry(seq) for seq in (1, 2, 3)])
+        admin.delete_records({TopicPartition(kafka_room.topic(Topic.EVENTS), 0): 2})
+        assert [record.offset for record in log.read(Topic.EVENTS, {0: 2})] == [2]
+        with pytest.raises(MissingEntriesError, match="has lost offsets 0 to 1"):
+            list(log.read(Topic.EVENTS, {0: 0}))
+        with closing(log.follow(Topic.EVENTS, {0: 1})) as follower, pytest.raises(MissingEntriesError):
+            wait_until(lambda: follower.poll(0.1))
 
 
 def test_replicated_topics_must_commit_on_two_brokers():

@@ -16,7 +16,7 @@ from croupier.contract.entries import Entry, UnreadableEntryError, read_entry
 from croupier.contract.events import MessageReceived
 from croupier.decider.commands import ROOM
 from croupier.decider.time import SECOND_MS, milliseconds
-from croupier.log.interface import ReadableLog
+from croupier.log.interface import MissingEntriesError, ReadableLog
 from croupier.log.records import Record, Topic
 
 _SKEW_MS = 10 * SECOND_MS
@@ -27,7 +27,7 @@ _STEP = 512
 def narrowed(log: ReadableLog, scope: Scope, ends: dict[int, int]) -> Scope:
     """Streams that are named, and those of an earlier report, are checked whether or not they are in play."""
     if scope.since and not scope.streams and not scope.earlier:
-        with suppress(DamagedArchiveError):  # The audit of everything names the file.
+        with suppress(DamagedArchiveError, MissingEntriesError):  # The audit of everything names the damage.
             return _narrowed(log, scope, scope.since, ends)
     return scope
 

@@ -16,7 +16,7 @@ from croupier.audit.room import RoomAudit, RoomHistory
 from croupier.audit.scope import Scope
 from croupier.audit.state import StartedOverError, State
 from croupier.decider.commands import ROOM
-from croupier.log.interface import ReadableLog
+from croupier.log.interface import MissingEntriesError, ReadableLog
 from croupier.log.records import Record, Topic, now_ms
 
 _PROGRESS_EVERY = 2_000
@@ -169,9 +169,19 @@ class Reader:
         return self._room
 
     def _records(self, starts: Mapping[int, int], *, reports_damage: bool = False) -> Iterator[Record]:
-        """A damaged file of an archive is a failure like any other, after which the audit goes on."""
+        """A damaged file or a lost offset is a failure like any other, after which the audit goes on."""
         if not isinstance(self._log, Archive):
-            yield from self._log.read(Topic.EVENTS, starts) if starts else ()
+            unread = dict(starts)
+            while unread:
+                try:
+                    for record in self._log.read(Topic.EVENTS, dict(unread)):
+                        unread[record.partition] = record.offset + 1
+                        yield record
+                    break
+                except MissingEntriesError as error:
+                    unread[error.partition] = error.end
+                    if reports_damage:
+                        self.partitions[error.partition].fail_to_read(str(error))
             return
         for number, start in starts.items():
             for segment in self._log.segments(number):

@@ -6,7 +6,7 @@ Readers see committed records only. Whatever cannot reach the log raises `Unavai
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from croupier.errors import UnavailableError
+from croupier.errors import CroupierError, UnavailableError
 from croupier.log.records import Record, Topic, Write
 
 
@@ -15,6 +15,18 @@ class LeaseLostError(UnavailableError):
 
     Its holder closes it, forgets all state and takes a new one.
     """
+
+
+class MissingEntriesError(CroupierError):
+    """A read came to offsets of the events that the log no longer holds. The log goes on at `end`."""
+
+    def __init__(self, partition: int, start: int, end: int) -> None:
+        super().__init__(
+            f"partition {partition} of the events topic has lost offsets {start} to {end - 1}:"
+            " they were deleted, or their remote segment is damaged."
+            " Put the segment back, or restore the room from an archive"
+        )
+        self.partition, self.end = partition, end
 
 
 class Poll(NamedTuple):

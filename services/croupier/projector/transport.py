@@ -38,7 +38,8 @@ class _Thread(driver.AIOKafkaConsumerThread):
             partition = address.partition
             records = [Record(partition, r.offset, r.key, r.value or b"", r.timestamp) for r in fetched]
             if records:
-                start = self._starts.get(partition, records[0].offset)
+                # The consumer would pass over deleted entries, so the log is asked for any before its first.
+                start = self._starts.get(partition) or records[0].offset
                 batches[address] = [RecordBatch(partition, start, records)]
                 self._starts[partition] = records[-1].offset + 1
         return batches

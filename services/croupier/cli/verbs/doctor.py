@@ -32,7 +32,7 @@ def command(
     versions      libraries that differ from the pinned versions
     brokers       a broker that does not answer, and each risk (a warning, if --accept-risk names it)
     settings      the brokers' settings that dealers need
-    topics        the topics' settings, and replication under 3
+    topics        the topics' settings, replication under 3, and deleted entries
     transactions  a transaction that is open on a partition, though its coordinator has ended it
     positions     commands that were deleted before the dealers had read them
     clocks        this machine's clock against each broker's, by an aborted write to the dead letters:

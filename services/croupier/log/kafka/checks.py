@@ -17,6 +17,7 @@ from croupier.log.kafka.lease import SESSION_SECONDS
 from croupier.log.kafka.log import KafkaLog
 from croupier.log.kafka.releases import broker_releases
 from croupier.log.kafka.risks import SAFE_REPLICATION, find_risks
+from croupier.log.kafka.topics import find_lost_history
 from croupier.log.kafka.writing import TRANSACTION_SECONDS
 from croupier.log.records import Topic, now_ms
 
@@ -63,6 +64,9 @@ def check_topics(connection: Connection) -> Iterator[CheckResult]:
     )
     if (replication := min(each.replication for each in log.topics.values())) < SAFE_REPLICATION:
         yield CheckResult(CheckStatus.WARNING, f"replication is {replication}: use 3 for real money")
+    with connection.failures(), connection.admin() as admin:
+        for text in find_lost_history(admin, connection):
+            yield CheckResult(CheckStatus.FAULT, text)
 
 
 def check_broker_settings(connection: Connection) -> Iterator[CheckResult]:

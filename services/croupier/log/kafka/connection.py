@@ -63,7 +63,7 @@ class Connection:
         consumer = self._construct(
             KafkaConsumer, allow_auto_create_topics=False, metrics_enabled=False, **usual | settings
         )
-        read_whole_batches(consumer, self.names[Topic.COMMANDS])
+        read_whole_batches(consumer, self.names)
         internals.follow_leaders_for_offsets(consumer)
         return consumer
 

@@ -6,7 +6,7 @@ passes over markers and aborted batches. It is then shown one stand-in for all o
 
 import gzip
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import lz4.frame  # type: ignore[import-untyped]
@@ -18,8 +18,9 @@ from kafka.errors import CorruptRecordError
 from kafka.record.default_records import DefaultRecord, DefaultRecordBatch
 from kafka.record.util import decode_varint
 
+from croupier.log.interface import MissingEntriesError
 from croupier.log.kafka.batches import read_records
-from croupier.log.records import Record, UnreadRecords
+from croupier.log.records import Record, Topic, UnreadRecords
 
 MAX_UNPACKED_BYTES = 8_000_000
 """Limit: a compressed batch of commands is unpacked to {} bytes, which is as much as one fetch may bring
@@ -37,11 +38,12 @@ _READERS: dict[int, Callable[[bytes], Any]] = {
 """By the codec's number in a batch's attributes."""
 
 
-def read_whole_batches(consumer: KafkaConsumer, limited_topic: str) -> None:
+def read_whole_batches(consumer: KafkaConsumer, names: Mapping[Topic, str]) -> None:
     """Left alone, the library unpacks whatever it has fetched, and 20 kB of zstd can hold 200 MB."""
+    topics = {name: topic for topic, name in names.items()}
 
     def partition_records(offset: int, address: TopicPartition, fetched: Any, **options: Any) -> Any:
-        fetch = _Fetch(fetched, address.partition, address.topic == limited_topic)
+        fetch = _Fetch(fetched, topics.get(address.topic), address.partition, offset)
         return _PartitionRecords(offset, address, fetch, **options)
 
     consumer._fetcher.PartitionRecords = partition_records
@@ -49,11 +51,15 @@ def read_whole_batches(consumer: KafkaConsumer, limited_topic: str) -> None:
 
 class _PartitionRecords(Fetcher.PartitionRecords):  # type: ignore[misc]
     def _unpack_records(self, *arguments: Any) -> Iterator[Record]:
-        for stand_in in super()._unpack_records(*arguments):
-            (records,) = stand_in.value
-            for record in records:
-                self.next_fetch_offset = record.offset + 1
-                yield record
+        try:
+            for stand_in in super()._unpack_records(*arguments):
+                (records,) = stand_in.value
+                for record in records:
+                    self.next_fetch_offset = record.offset + 1
+                    yield record
+        except Exception:
+            self.drain()  # Or the next poll would ask this ended generator for records, for ever.
+            raise
 
     def _contains_abort_marker(self, batch: DefaultRecordBatch) -> bool:
         """Compaction can remove a marker and keep its batch, on which the library would raise."""
@@ -63,14 +69,21 @@ class _PartitionRecords(Fetcher.PartitionRecords):  # type: ignore[misc]
 class _Fetch:
     """One partition's fetched batches, until enough is unpacked. The library then fetches the rest again."""
 
-    def __init__(self, fetched: Any, partition: int, is_limited: bool) -> None:
+    def __init__(self, fetched: Any, topic: Topic | None, partition: int, offset: int) -> None:
         self._fetched = fetched
         self._partition = partition
-        self._is_limited = is_limited
+        self._is_limited = topic is Topic.COMMANDS
+        self._is_history = topic is Topic.EVENTS
+        self._next_offset = offset
         self._unpacked_bytes = 0
 
     def next_batch(self) -> Any:
         batch = self._fetched.next_batch() if self._unpacked_bytes < MAX_UNPACKED_BYTES else None
+        if batch is not None and self._is_history:
+            # Kafka passes over the lost end of a remote segment with no error. Only the offsets show it.
+            if batch.base_offset > self._next_offset:
+                raise MissingEntriesError(self._partition, self._next_offset, batch.base_offset)
+            self._next_offset = batch.next_offset
         return batch if batch is None or batch.is_control_batch else _WholeBatch(batch, self)
 
     def records_of(self, batch: DefaultRecordBatch) -> Iterator[Record]:

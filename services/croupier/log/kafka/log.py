@@ -66,10 +66,14 @@ class KafkaLog:
             raise SettingError(f"the ACLs do not let this user see {self._connection.names[topic]}")
 
     def _verify_partition_count(self) -> None:
-        """Kafka does not record that partitions were added, so compare with the oldest entry's header."""
-        oldest = None
-        if Topic.EVENTS in self.topics:
-            with suppress(SettingError):  # A user that may not read entries cannot tell. Dealers can.
+        """Kafka does not record that partitions were added, so compare with the oldest entry's header.
+
+        No dealer writes to an added partition, so an entry in the last partition shows that none was added.
+        A room in play can therefore start while its oldest entries are out of reach in a remote store.
+        """
+        oldest, last = None, self.partitions - 1
+        with suppress(SettingError):  # A user that may not read entries cannot tell. Dealers can.
+            if Topic.EVENTS in self.topics and not self._reader.ends(Topic.EVENTS, [last])[last]:
                 oldest = self._reader.first(Topic.EVENTS, range(self.partitions))
         count = oldest.header(PARTITIONS_HEADER) if oldest else None
         if count and int(count) != self.partitions:
@@ -85,6 +89,7 @@ def warnings(location: LogSettings) -> list[str]:
     found = [each.refusal for each in find_risks(connection)]
     # This user may not describe the group, or a new cluster has no coordinator for it yet.
     with suppress(SettingError, UnavailableError), connection.failures(), connection.admin() as admin:
+        found += topics.find_lost_history(admin, connection)
         found += find_gaps(admin, connection)
     return found
 

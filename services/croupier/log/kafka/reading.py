@@ -6,14 +6,29 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from kafka import KafkaConsumer, TopicPartition
+from kafka.errors import OffsetOutOfRangeError, UnknownError
 
 from croupier.errors import UnavailableError
+from croupier.log.interface import MissingEntriesError
 from croupier.log.kafka import internals
 from croupier.log.kafka.connection import CONNECT_SECONDS, TIMEOUT_SECONDS, Connection, close
 from croupier.log.records import Record, Topic
 
 QUIET_SECONDS = 5
 """After so long with no record, a follower checks that the brokers are still there."""
+
+REFUSED_SECONDS = 5
+"""Limit: a read tries again for {} seconds if a broker cannot fetch from its remote store."""
+
+
+class _RefusedError(UnavailableError):
+    """A broker's answer when its remote store fails, is overloaded, or has no record of a segment."""
+
+    def __init__(self, topic: str, cause: Exception) -> None:
+        super().__init__(
+            f"a broker cannot read {topic} ({type(cause).__name__}): see the brokers' logs."
+            " With tiered storage, check the remote store"
+        )
 
 
 class TopicReader:
@@ -72,8 +87,15 @@ class TopicReader:
             _assign(consumer, unread)
         progress_at = time.monotonic()
         while unread:
-            # A poll that passes only commit markers returns nothing, so it must be short.
-            for address, fetched in consumer.poll(5).items():
+            try:
+                # A poll that passes only commit markers returns nothing, so it must be short.
+                batches = _poll(consumer, 5)
+            except _RefusedError:
+                if time.monotonic() - progress_at > REFUSED_SECONDS:
+                    raise
+                batches = {}
+                time.sleep(0.05)
+            for address, fetched in batches.items():
                 end = ends[address.partition]
                 yield from (each for each in fetched if each.offset < end)
                 progress_at = time.monotonic()
@@ -88,7 +110,7 @@ class TopicReader:
                 stuck = next(iter(unread))
                 raise UnavailableError(
                     f"cannot read partition {stuck.partition} of {stuck.topic} to its end:"
-                    " its leader is away, or a transaction on it is still open"
+                    " its leader is away, a transaction on it is still open, or its remote store is too slow"
                 )
 
     @contextmanager
@@ -99,6 +121,7 @@ class TopicReader:
         if consumer is None:
             consumer = self._connection.consumer(
                 isolation_level="read_committed" if topic else "read_uncommitted",
+                auto_offset_reset=_offset_reset(topic),
                 # One read's last fetch, still waiting at the broker, delays the next read's first.
                 fetch_max_wait_ms=10,
                 enable_incremental_fetch_sessions=False,
@@ -121,7 +144,7 @@ class KafkaFollower:
     def __init__(self, connection: Connection, topic: Topic, starts: Mapping[int, int]) -> None:
         self._connection = connection
         self._starts = {connection.address(topic, partition): start for partition, start in starts.items()}
-        self._consumer = connection.consumer(fetch_max_wait_ms=250)
+        self._consumer = connection.consumer(fetch_max_wait_ms=250, auto_offset_reset=_offset_reset(topic))
         internals.use_callers_thread(self._consumer)
         self._in_use = threading.Lock()
         self._last_contact = time.monotonic()
@@ -129,7 +152,7 @@ class KafkaFollower:
 
     def poll(self, timeout_seconds: float) -> list[Record]:
         with self._in_use, self._connection.failures():
-            batches = self._consumer.poll(timeout_seconds * 1000)
+            batches = _poll(self._consumer, timeout_seconds * 1000)
             if batches:
                 self._last_contact = time.monotonic()
             elif time.monotonic() - self._last_contact > QUIET_SECONDS:
@@ -140,6 +163,28 @@ class KafkaFollower:
     def close(self) -> None:
         with self._in_use:
             close(self._consumer)
+
+
+def _offset_reset(topic: Topic | None) -> str:
+    """Other topics' records expire, but no reader may pass over an entry."""
+    return "none" if topic is Topic.EVENTS else "earliest"
+
+
+def _poll(consumer: KafkaConsumer, timeout_ms: float) -> Mapping[TopicPartition, list[Record]]:
+    try:
+        batches: Mapping[TopicPartition, list[Record]] = consumer.poll(timeout_ms)
+    except UnknownError as error:
+        raise _RefusedError(next(iter(consumer.assignment())).topic, error) from error
+    except OffsetOutOfRangeError as error:
+        ((address, offset),) = error.args[0].items()
+        start = consumer.beginning_offsets([address], TIMEOUT_SECONDS * 1000)[address]
+        if offset < start:
+            raise MissingEntriesError(address.partition, offset, start) from error
+        if offset <= consumer.end_offsets([address], TIMEOUT_SECONDS * 1000)[address]:
+            raise _RefusedError(address.topic, error) from error
+        consumer.seek(address, start)  # The topic has been made anew.
+        return {}
+    return batches
 
 
 def _assign(consumer: KafkaConsumer, starts: Mapping[TopicPartition, int]) -> None:

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from kafka import KafkaAdminClient, errors
-from kafka.admin import ConfigResource
+from kafka.admin import ConfigResource, OffsetSpec
 
 from croupier.errors import SettingError, UnavailableError
+from croupier.log.interface import MissingEntriesError
 from croupier.log.kafka.connection import Connection
 from croupier.log.records import DAY_MS, RETENTION_MS, Topic
 
@@ -19,6 +20,8 @@ MIN_MESSAGE_BYTES = 1_000_000
 _UNCLEAN_ELECTION = "unclean.leader.election.enable"
 _COMPRESSION = "compression.type"
 _CODEC = "zstd"
+_DELETE_REMOTE = "remote.log.delete.on.disable"
+"""Verified but never set: it is false by default, and brokers before 3.9 do not know it."""
 
 REQUIRED: dict[Topic, dict[str, tuple[str, str]]] = {
     Topic.COMMANDS: {
@@ -32,6 +35,7 @@ REQUIRED: dict[Topic, dict[str, tuple[str, str]]] = {
         "retention.ms": ("-1", "or history would expire"),
         "retention.bytes": ("-1", "or history would expire"),
         _UNCLEAN_ELECTION: ("false", "or a stale replica could drop history"),
+        _DELETE_REMOTE: ("false", "or turning tiered storage off would delete history"),
     },
     Topic.CARDS: {
         "cleanup.policy": ("delete", "or hole cards would be compacted away"),
@@ -122,6 +126,16 @@ def verify(admin: KafkaAdminClient, topics: Mapping[Topic, TopicDescription]) ->
         raise SettingError("; ".join(faults))
 
 
+def find_lost_history(admin: KafkaAdminClient, connection: Connection) -> Iterator[str]:
+    """Each partition of the events whose oldest entries have been deleted."""
+    if events := describe(admin, connection).get(Topic.EVENTS):
+        addresses = [connection.address(Topic.EVENTS, number) for number in range(events.partitions)]
+        starts = admin.list_partition_offsets(dict.fromkeys(addresses, OffsetSpec.EARLIEST))
+        for address in addresses:
+            if start := starts[address].offset:
+                yield str(MissingEntriesError(address.partition, 0, start))
+
+
 def create_missing(connection: Connection, partitions: int | None, replication: int | None) -> set[Topic]:
     """What is not given follows the topics that exist, and failing that the defaults. Returns those made."""
     with connection.failures(), connection.admin() as admin:
@@ -193,7 +207,7 @@ def _settings(topic: Topic, replication: int) -> dict[str, str]:
         "retention.ms": RETENTION_MS.get(topic, -1),
         "retention.bytes": -1,
         **RECOMMENDED.get(topic, {}),
-        **{name: value for name, (value, _) in REQUIRED[topic].items()},
+        **{name: value for name, (value, _) in REQUIRED[topic].items() if name != _DELETE_REMOTE},
     }
     return {name: str(value) for name, value in settings.items()}
 
