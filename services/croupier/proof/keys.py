@@ -7,7 +7,7 @@ from enum import StrEnum
 from hashlib import sha256
 from itertools import takewhile
 
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from nacl.signing import SigningKey
 
 from croupier.decider.time import Timestamp
 from croupier.errors import SettingError
@@ -36,7 +36,7 @@ def key_id(purpose: Purpose, key: bytes) -> str:
 
 
 def public_half(signing_key: bytes) -> bytes:
-    return Ed25519PrivateKey.from_private_bytes(signing_key).public_key().public_bytes_raw()
+    return bytes(SigningKey(signing_key).verify_key)
 
 
 @dataclass(frozen=True)
