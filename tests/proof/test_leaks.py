@@ -11,6 +11,7 @@ from random import Random
 import prometheus_client
 import pytest
 import zstandard
+from msgspec import structs
 
 from croupier.dealer import metrics
 from croupier.dealer.checkpoints import MARKER_KEY, Checkpoints
@@ -276,4 +277,4 @@ def test_the_audit_key_opens_no_hand_in_progress(night):
     marker = [record for record in night.log.read(Topic.SNAPSHOTS, {0: 0}) if record.key == MARKER_KEY][-1]
     relabelled = auditors.audit.active.encode() + marker.value[len(night.keys.deck.active) :]
     with pytest.raises(BrokenSealError):
-        Checkpoints(0, auditors.audit).read_marker(marker._replace(value=relabelled))
+        Checkpoints(0, auditors.audit).read_marker(structs.replace(marker, value=relabelled))

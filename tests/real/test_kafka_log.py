@@ -8,6 +8,7 @@ import confluent_kafka
 import pytest
 from kafka import OffsetAndMetadata
 from kafka.admin import ConfigResource, MemberToRemove
+from msgspec.structs import replace
 from prometheus_client import REGISTRY
 
 from croupier.errors import CroupierError
@@ -208,7 +209,7 @@ def test_a_header_whose_name_is_not_utf8_does_not_block_its_partition(log):
         def encode(self, *encoding):
             return super().encode("latin-1")
 
-    log.append([command(b"odd")._replace(headers=[(Latin1("clé"), b"1")]), command(b"next")])
+    log.append([replace(command(b"odd"), headers=[(Latin1("clé"), b"1")]), command(b"next")])
     odd, following = log.read(Topic.COMMANDS, {0: 0})
     assert (odd.headers, following.value) == ([("cl\N{REPLACEMENT CHARACTER}", b"1")], b"next")
 

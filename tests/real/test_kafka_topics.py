@@ -7,6 +7,7 @@ import pytest
 from kafka import KafkaAdminClient, TopicPartition
 from kafka.admin import ConfigResource
 from kafka.errors import PolicyViolationError
+from msgspec.structs import replace
 
 from croupier.errors import SettingError
 from croupier.log.interface import MissingEntriesError
@@ -90,7 +91,7 @@ def set_codec(room, codec):
 
 
 def test_entries_are_stored_compressed_and_a_stock_consumer_reads_their_exact_bytes(kafka_room):
-    name, write = kafka_room.topic(Topic.EVENTS), entry(1)._replace(value=b"fold " * 170_000)
+    name, write = kafka_room.topic(Topic.EVENTS), replace(entry(1), value=b"fold " * 170_000)
     with closing(kafka_room.open()) as log, closing(log.lease()) as lease, admin_of(kafka_room) as admin:
         gain(lease)
         lease.commit([write], {0: 0})

@@ -10,6 +10,8 @@ from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
 
+from msgspec import structs
+
 from croupier.bots.crowd import Crowd
 from croupier.bots.plan import Plan
 from croupier.client.outgoing import OutgoingCommand, prepare_command
@@ -245,7 +247,7 @@ class Simulation:
 
     def _publish(self, command, partition):
         write = command.write(self.log)
-        self.log.append([write if partition is None else write._replace(partition=partition)])
+        self.log.append([write if partition is None else structs.replace(write, partition=partition)])
         self.published[command.stream, command.id] += 1
         if json.loads(command.value)["type"] in MOVES_MONEY:
             self._moving_money.append(command)

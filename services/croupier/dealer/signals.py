@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec.json import encode
+from msgspec.structs import replace
 from pydantic import Field, TypeAdapter
 
 from croupier.decider.events import frozen
@@ -58,12 +59,12 @@ class Signals:
     def pass_on(self, stream: str, record: Record) -> Write:
         origin = b"%d:%d:%d" % (record.partition, record.offset, record.appended_ms)
         write = self._with_proof(stream, record.value, origin)
-        return write._replace(headers=[*write.headers, *trace_headers(record.header(TRACEPARENT))])
+        return replace(write, headers=[*write.headers, *trace_headers(record.header(TRACEPARENT))])
 
     def probe(self, partition: int) -> Write:
         """A record that asks nothing of its reader. It is written to learn the log's time."""
         signal = Acknowledgement(receiver=NO_STREAM, number=0)
-        return self.write(NO_STREAM, signal)._replace(partition=partition)
+        return replace(self.write(NO_STREAM, signal), partition=partition)
 
     def read(self, record: Record) -> Addressed | Origin | None:
         """None if no dealer of this room wrote it."""

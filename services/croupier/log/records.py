@@ -5,7 +5,8 @@ import time
 from collections.abc import Sequence
 from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 MAX_RECORD_BYTES = 900_000
 """Limit: an entry, or any other value that Croupier writes, has at most {} bytes, which is under Kafka's
@@ -47,7 +48,7 @@ RETENTION_MS = {Topic.COMMANDS: 7 * DAY_MS, Topic.CARDS: DAY_MS, Topic.DEAD_LETT
 """How long records are kept. Events are kept for ever, and a snapshot until its key is written again."""
 
 
-class Write(NamedTuple):
+class Write(Struct, frozen=True):
     """A record on its way to the log."""
 
     topic: Topic
@@ -59,7 +60,7 @@ class Write(NamedTuple):
     """An entry's place in its stream. A log that can keep (key, seq) unique does."""
 
 
-class Record(NamedTuple):
+class Record(Struct, frozen=True):
     """A committed record. Offsets rise within a partition, with gaps."""
 
     partition: int
@@ -77,10 +78,8 @@ class Record(NamedTuple):
         return None
 
 
-class UnreadRecords(Record):
+class UnreadRecords(Record, frozen=True):
     """Stands for commands that the log holds and will not unpack. Its value says which, and why."""
-
-    __slots__ = ()
 
 
 @lru_cache(maxsize=16_384)

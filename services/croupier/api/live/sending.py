@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from anyio import CapacityLimiter, to_thread
+from msgspec.structs import replace
 
 from croupier.api.live.hub import Hub
 from croupier.api.live.subscriber import Update
@@ -88,7 +89,7 @@ class CommandSender:
             outgoing = prepare_command(command)
         except UnsendableError as error:
             raise ProblemError(Problem.TOO_LARGE, str(error)) from None
-        write = outgoing.write(log)._replace(headers=headers)
+        write = replace(outgoing.write(log), headers=headers)
         # A partition with no dealer leaves room for the others.
         has_its_share = self._waiting_by_partition[write.partition] >= MAX_WAITING // 2
         if has_its_share and log.partitions > 1 and not is_urgent:

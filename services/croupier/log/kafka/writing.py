@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from kafka import ConsumerGroupMetadata, KafkaProducer, OffsetAndMetadata
 from kafka.errors import KafkaError
+from msgspec.structs import replace
 
 from croupier.log.kafka import internals
 from croupier.log.kafka.batches import value_of
@@ -120,7 +121,7 @@ class Transactor:
         if write.topic is not Topic.EVENTS or write.partition in self._counted:
             return write
         self._counted.add(write.partition)
-        return write._replace(headers=[*write.headers, self._count])
+        return replace(write, headers=[*write.headers, self._count])
 
 
 def _by_partition(writes: Iterable[Write]) -> dict[tuple[Topic, int], deque[Write]]:
