@@ -1,6 +1,6 @@
 """What happens between players' actions: the next turn, a street, the showdown or the payout."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 
 from croupier.decider import versions
 from croupier.decider.time import Timestamp
@@ -12,25 +12,27 @@ from croupier.engine.hand import Hand, Player
 from croupier.engine.pots import distribute, pots, rake_paid, unmatched
 from croupier.engine.showdown import show_early, showdown
 
+_Choice = Callable[[str], bool]
+
 _NEXT_STREET = {place.start: street for street, place in STREET_SLICES.items()}
 
 
 def follow(
-    hand: Hand, cards: CardSource, deadline: Timestamp, run_twice: Collection[str] = ()
+    hand: Hand, cards: CardSource, deadline: Timestamp, runs_it_twice: _Choice = lambda player: False
 ) -> Sequence[HandEvent]:
     """The next events, to fold before asking again: none while the hand waits, or once it is over.
 
-    `run_twice` holds the players who have opted to run it twice.
+    `runs_it_twice` says whether a player has opted to run it twice.
     """
     if hand.turn is not None or hand.over:
         return ()
     if not hand.betting_over and (turn := next_turn(hand, deadline)):
         return (turn,)
-    events = _after_betting(hand, cards, run_twice)
+    events = _after_betting(hand, cards, runs_it_twice)
     return () if hand.needed and events[0] == hand.needed else events
 
 
-def _after_betting(hand: Hand, cards: CardSource, run_twice: Collection[str]) -> Sequence[HandEvent]:
+def _after_betting(hand: Hand, cards: CardSource, runs_it_twice: _Choice) -> Sequence[HandEvent]:
     street = _NEXT_STREET.get(len(hand.board))
     # A bomb pot's boards get each street in turn, and a second run follows the whole of the first.
     if hand.second_board is not None and (street is None or hand.started.boards > 1):
@@ -47,7 +49,7 @@ def _after_betting(hand: Hand, cards: CardSource, run_twice: Collection[str]) ->
         return returns
 
     if len(live) > 1 and street is not None:
-        if last_betting and _is_to_be_run_twice(hand, live, run_twice):
+        if last_betting and _is_to_be_run_twice(hand, live, runs_it_twice):
             return (RunningTwice(),)
         if last_betting and (shown := show_early(hand, cards)):
             return (shown,) if isinstance(shown, CardsNeeded) else shown
@@ -64,12 +66,12 @@ def _after_betting(hand: Hand, cards: CardSource, run_twice: Collection[str]) ->
     return (*paid, HandEnded(hand=hand.started.hand, stacks=stacks, rake_paid=rake))
 
 
-def _is_to_be_run_twice(hand: Hand, live: Sequence[Player], opted_in: Collection[str]) -> bool:
+def _is_to_be_run_twice(hand: Hand, live: Sequence[Player], has_opted_in: _Choice) -> bool:
     """It is settled as the betting ends, so that nobody can opt in after seeing another's cards."""
     if hand.second_board is not None or hand.needed or any(player.shown for player in live):
         return False
     house = hand.started.house
-    return bool(house and house.run_twice) or all(player.id in opted_in for player in live)
+    return bool(house and house.run_twice) or all(has_opted_in(player.id) for player in live)
 
 
 def _deal(cards: CardSource, street: Street, board: str, run: int) -> StreetDealt | CardsNeeded:

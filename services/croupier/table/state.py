@@ -218,6 +218,9 @@ class Table:
         absent_too = self.settings.policy.deals_in_the_absent
         return [seat for seat in self.seats.values() if seat.chips and (absent_too or not seat.is_absent)]
 
+    def runs_it_twice(self, player: str) -> bool:
+        return self.seats[player].runs_it_twice
+
     def is_dealt_without_key(self, player: str) -> bool:
         """Such a player cannot see their cards. Only a tournament deals one in."""
         return self.card_keys is not None and player not in self.card_keys and self.in_hand(player)

@@ -108,7 +108,6 @@ def play_on(step: TableStep, hand: Hand) -> None:
     """Go on until a player who is there must act, or cards are needed, or the hand is over."""
     table, deck = step.state, step.deck(hand)
     deadline = step.after(table.settings.action_seconds)
-    run_twice = [seat.player for seat in table.seats.values() if seat.runs_it_twice]
     cards_are_sealed = table.card_keys is not None
     while not hand.over:
         if hand.turn is not None:
@@ -119,7 +118,7 @@ def play_on(step: TableStep, hand: Hand) -> None:
                     _extend_for_lost_connection(step, seat, hand.turn)
                 return
             _act_for(step, hand, hand.turn, Action.FOLD)
-        events: Sequence[Event] = engine.follow(hand, deck, deadline, run_twice)
+        events: Sequence[Event] = engine.follow(hand, deck, deadline, table.runs_it_twice)
         if not events:
             return
         if table.settings.players_cut:
