@@ -6,11 +6,14 @@ import sys
 from types import SimpleNamespace
 
 import pytest
+from pydantic import TypeAdapter
 
 from croupier.api.visibility import public_entry
 from croupier.decider.commands import Command, Sender, declared_in
 from croupier.decider.events import Audience, Event
+from croupier.streams.stream import Stream
 from croupier.table.commands import SitOut
+from croupier.views.folds.stream import StreamView
 
 
 def import_after(source):
@@ -99,3 +102,25 @@ def test_spectators_get_no_event_or_field_that_has_no_declared_audience():
     events = [{"type": "tip_left", "amount": 5}, {"type": "table_closed", "later": "secret"}]
     record = json.dumps({"stream": "t1", "seq": 1, "at": "now", "events": events}).encode()
     assert json.loads(public_entry(record))["events"] == [{"type": "table_closed"}]
+
+
+def nodes_of(schema):
+    if isinstance(schema, dict):
+        yield schema
+        schema = [part for name, part in schema.items() if name not in ("metadata", "default")]
+    for part in schema if isinstance(schema, list | tuple) else ():
+        yield from nodes_of(part)
+
+
+@pytest.mark.parametrize("state", [Stream, StreamView])
+def test_a_saved_state_holds_only_what_msgspec_writes_as_pydantic_reads(state):
+    nodes = [node for node in nodes_of(TypeAdapter(state).core_schema) if isinstance(node.get("type"), str)]
+    scalars = {"str", "int", "float", "bool", "none", "enum", "literal"}
+    containers = {"list", "tuple", "set", "dict", "named-tuple", "dataclass"}
+    structure = {"dataclass-args", "dataclass-field", "named-tuple-field", "default", "nullable", "union"}
+    structure |= {"tagged-union", "definitions", "definition-ref"}
+    assert {node["type"] for node in nodes} <= scalars | containers | structure
+    assert {node["keys_schema"]["type"] for node in nodes if node["type"] == "dict"} <= {"str", "int"}
+    fields = [node for node in nodes if node["type"] == "dataclass-field"]
+    assert len(fields) > 100
+    assert not [each["name"] for each in fields if each["name"][0] == "_" or each.get("serialization_alias")]

@@ -9,8 +9,9 @@ from croupier.api.roles import Principal, Role
 from croupier.contract.entries import read_entry
 from croupier.log.records import Topic
 from croupier.views.folds.changes import Changes
-from croupier.views.folds.stream import StreamView, read_stream, write_stream
+from croupier.views.folds.stream import StreamView
 from croupier.views.offers import entrants_commands
+from croupier.views.store.packing import pack_stream, unpack_stream
 from croupier.views.table_view.table import WatchedTable
 from tests.support.backups import back_up, restore_into
 from tests.support.forging import OPERATOR
@@ -50,7 +51,7 @@ class Walk(WholeRoom):
             if entry.stream in self.watched:
                 self.watched[entry.stream].follow(entry)
             elif view.table:
-                self.watched[entry.stream] = WatchedTable(read_stream(write_stream(view)).table, entry.seq)
+                self.watched[entry.stream] = WatchedTable(unpack_stream(pack_stream(view)).table, entry.seq)
 
     def expect(self, is_offered, kind, **fields):
         code = self.ask(kind, **fields)

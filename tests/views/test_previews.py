@@ -15,12 +15,13 @@ from croupier.decider.step import Opening
 from croupier.log.location import Location
 from croupier.log.records import Topic
 from croupier.views.folds.changes import Changes
-from croupier.views.folds.stream import StreamView, read_stream, write_stream
+from croupier.views.folds.stream import StreamView
 from croupier.views.previews import dry_run
 from croupier.views.previews.offered import operators_commands
 from croupier.views.previews.preview import preview_of
 from croupier.views.queries.room import room_state
 from croupier.views.store.database import Database
+from croupier.views.store.packing import pack_stream, unpack_stream
 from tests.support.backups import back_up, restore_into
 from tests.support.lotteries import LOTTERY
 from tests.support.quick import QUICK, size
@@ -60,7 +61,7 @@ class PreviewedRoom(WholeRoom):
             self.rooms_records += [record] * (entry.stream == ROOM)
 
     def load(self, name):
-        return read_stream(write_stream(self.views.get(name, StreamView())))
+        return unpack_stream(pack_stream(self.views.get(name, StreamView())))
 
     def preview(self, kind, **fields):
         command = COMMAND_TYPES[kind].model_validate({"id": "p", **fields})

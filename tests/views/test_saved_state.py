@@ -5,9 +5,10 @@ from sqlalchemy import select
 from croupier.contract.entries import read_entry
 from croupier.log.records import Topic
 from croupier.views.folds.changes import Changes
-from croupier.views.folds.stream import StreamView, read_stream
+from croupier.views.folds.stream import StreamView
 from croupier.views.projection import Projection
 from croupier.views.store import schema
+from croupier.views.store.packing import unpack_stream
 from croupier.views.store.streams import load_streams
 from tests.support.cutting import CuttingRoom
 from tests.support.models import stored_entries
@@ -20,7 +21,7 @@ def hands_loaded_as_folded(database):
         folded.setdefault(stored.stream, StreamView()).fold(stored.read(), stored.record, Changes())
     with database.reading() as connection:
         assert load_streams(connection, list(folded)) == folded
-        tables = [read_stream(state).table for state in connection.scalars(select(schema.streams.c.state))]
+        tables = [unpack_stream(state).table for state in connection.scalars(select(schema.streams.c.state))]
     return [table.hand for table in tables if table and table.hand]
 
 

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field, replace
 from typing import Annotated, NamedTuple
 
-from pydantic import Field, with_config
-
 from croupier.decider.fields import MAX_CHIPS, stored_as
 from croupier.decider.time import Timestamp, milliseconds
 from croupier.tournament import events as e
@@ -59,11 +57,8 @@ class Refund(NamedTuple):
     pool: int
 
 
-@with_config(serialize_by_alias=True)
 @dataclass(slots=True)
 class Tournament:
-    """An alias is the name that a field has in stored snapshots."""
-
     settings: e.TournamentOpened
 
     entries: dict[int, Entrant] = field(default_factory=dict)
@@ -104,8 +99,10 @@ class Tournament:
     work_due: Timestamp | None = None
     """When to go on with work that did not fit in one log record."""
 
-    seating: Annotated[Seating, Field(alias="floor")] = field(default_factory=Seating)
-    unsent_orders: Annotated[dict[str, None], Field(alias="untold")] = field(default_factory=dict)
+    seating: Annotated[Seating, stored_as("seating", "floor")] = field(default_factory=Seating)
+    unsent_orders: Annotated[dict[str, None], stored_as("unsent_orders", "untold")] = field(
+        default_factory=dict
+    )
     """The tables that have not been sent the latest orders."""
     round: e.RoundStarted | None = None
     """The latest round of hand-for-hand play, or the stop for a deal."""

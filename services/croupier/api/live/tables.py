@@ -16,11 +16,12 @@ from croupier.decider.fields import MAX_SEATS
 from croupier.decider.time import MINUTE_MS, milliseconds
 from croupier.errors import CroupierError
 from croupier.log.records import Record, Topic, now_ms
-from croupier.views.folds.stream import StreamView, read_stream, write_stream
+from croupier.views.folds.stream import StreamView
 from croupier.views.folds.table import TableView
 from croupier.views.queries.entries import StoredEntry
 from croupier.views.queries.tables import FoldedTable, fold_table
 from croupier.views.store.database import Database
+from croupier.views.store.packing import pack_stream, unpack_stream
 from croupier.views.store.streams import fold_later
 
 RECENT_MINUTES = 5
@@ -54,13 +55,13 @@ class _KeptFold:
             folded = self._go_on(later) if later[0].offset <= self._offset else None
             folded = folded or fold_table(self._database, self._table, later)
             if folded and later[-1].offset > self._offset:
-                self._saved = write_stream(StreamView(folded.seq, table=folded.view))
+                self._saved = pack_stream(StreamView(folded.seq, table=folded.view))
                 self._offset, self._last_hand = later[-1].offset, folded.last_hand
             return folded
 
     def _go_on(self, later: list[Record]) -> FoldedTable | None:
         """None if an entry of the latest hand was not kept, as when cards are shown long after it."""
-        stream = read_stream(self._saved)
+        stream = unpack_stream(self._saved)
         new = fold_later(stream, self._table, (each for each in later if each.offset > self._offset))
         entries = [
             StoredEntry(self._table, seq, each.partition, each.offset, each.value) for seq, each in new

@@ -36,6 +36,8 @@ class HandView:
     def evolve(self, event: Event, hand: Hand) -> None:
         """`hand` is as it stood before the event."""
         match event:
+            case e.TurnStarted():  # It is as common as an action, so it need not try every case.
+                pass
             # An imported hand may fold a player who had no turn, and that is not counted.
             case e.PlayerActed() if hand.turn:
                 self._count_action(event, hand.turn, hand.board)

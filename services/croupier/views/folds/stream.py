@@ -1,10 +1,6 @@
 """One stream's fold: its place in the chain, and its table or tournament if it ever opened."""
 
 from dataclasses import dataclass, field
-from typing import Annotated
-
-import zstandard
-from pydantic import Field, TypeAdapter
 
 from croupier.contract.entries import Entry
 from croupier.decider.commands import ROOM
@@ -34,7 +30,7 @@ class StreamView:
     tournament: TournamentView | None = None
     rules: int = 1
     """The version of the rules that decided its last entry."""
-    saved_seq: Annotated[int, Field(exclude=True)] = field(default=0, compare=False)
+    saved_seq: int = field(default=0, compare=False)
     hold: RestorePoint | None = None
     """In the room's own stream, the restore that waits to be confirmed."""
     cases: Cases | None = None
@@ -75,17 +71,3 @@ class StreamView:
             changes.room.append((event, at))
             if isinstance(event, RoomHeld | RestoreConfirmed):
                 self.hold = event.point if isinstance(event, RoomHeld) else None
-
-
-_STREAM = TypeAdapter(StreamView)
-
-
-def write_stream(stream: StreamView) -> bytes:
-    """Compressed, a table's state fits in its row on PostgreSQL, which makes each update much cheaper."""
-    return zstandard.compress(_STREAM.serializer.to_json(stream), 1)
-
-
-def read_stream(state: bytes) -> StreamView:
-    stream = _STREAM.validate_json(zstandard.decompress(state))
-    stream.saved_seq = stream.seq
-    return stream

@@ -15,13 +15,13 @@ from croupier.table.state import Seat, Table
 from croupier.views.folds.changes import Leaderboard
 from croupier.views.folds.hand import pot_of
 from croupier.views.folds.lobby import LOBBY_ROW, TableRow, lobby_row, seats_in_order
-from croupier.views.folds.stream import read_stream
 from croupier.views.folds.table import TableView
 from croupier.views.queries.entries import StoredEntry, entries_between
 from croupier.views.queries.hands import hands_per_hour
 from croupier.views.queries.leaderboards import read_stakes
 from croupier.views.queries.paging import DEFAULT_LIMIT, Page, QueryError, equal_to, read_page
 from croupier.views.store.database import Database
+from croupier.views.store.packing import unpack_stream
 from croupier.views.store.schema import streams
 from croupier.views.store.streams import fold_later, has_label, load_streams
 from croupier.views.terms import GAME_WORDS, PauseKind, Play, pauses_of
@@ -145,7 +145,7 @@ def _read_row(saved: Any) -> TableRow:
 def table_settings(database: Database, table: str) -> TableOpened | None:
     with database.reading() as connection:
         saved = connection.scalar(select(streams.c.state).where(streams.c.stream == table))
-    view = read_stream(saved).table if saved else None
+    view = unpack_stream(saved).table if saved else None
     return view.state.settings if view else None
 
 

@@ -1,17 +1,20 @@
-"""The packed values that the tables hold: a block's records, a run of numbers, and a list of entries.
+"""The packed values that the tables hold: a block's records, numbers, a list of entries, and a fold's state.
 
 A record names the hash of the record before it, and a hash does not compress. So a block leaves that hash
 out, and a reader works it out again. Every fourth record keeps its hash, so that one record can be read
 without hashing the whole block.
 """
 
+import threading
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 import zstandard
-from msgspec import msgpack
+from msgspec import json, msgpack
+from pydantic import TypeAdapter
 
 from croupier.proof import chain
+from croupier.views.folds.stream import StreamView
 
 EntryKey = tuple[int, str, int]
 """An entry's time, stream and `seq`. The audit log is in this order."""
@@ -25,6 +28,17 @@ _LEFT_OUT = b"\0"
 _read_records = msgpack.Decoder(list[bytes]).decode
 _read_numbers = msgpack.Decoder(list[int]).decode
 _read_keys = msgpack.Decoder(list[EntryKey]).decode
+_read_stream = TypeAdapter(StreamView).validate_json
+
+
+class _ThisThread(threading.local):
+    """Making a compressor takes longer than compressing most values, and no two threads may share one."""
+
+    def __init__(self) -> None:
+        self.compress = zstandard.ZstdCompressor(_LEVEL).compress
+
+
+_this_thread = _ThisThread()
 
 
 def pack_records(records: Sequence[bytes]) -> bytes:
@@ -34,7 +48,7 @@ def pack_records(records: Sequence[bytes]) -> bytes:
         else record
         for place, record in enumerate(records)
     ]
-    return zstandard.compress(msgpack.encode(shortened), _LEVEL)
+    return _this_thread.compress(msgpack.encode(shortened))
 
 
 class PackedRecords:
@@ -59,8 +73,19 @@ def unpack_numbers(packed: bytes) -> list[int]:
 
 
 def pack_keys(keys: Sequence[EntryKey]) -> bytes:
-    return zstandard.compress(msgpack.encode(keys), _LEVEL)
+    return _this_thread.compress(msgpack.encode(keys))
 
 
 def unpack_keys(packed: bytes) -> list[EntryKey]:
     return _read_keys(zstandard.decompress(packed))
+
+
+def pack_stream(stream: StreamView) -> bytes:
+    """Compressed, a table's state fits in its row on PostgreSQL, which makes each update much cheaper."""
+    return _this_thread.compress(json.encode(stream))
+
+
+def unpack_stream(packed: bytes) -> StreamView:
+    stream = _read_stream(zstandard.decompress(packed))
+    stream.saved_seq = stream.seq
+    return stream

@@ -21,12 +21,13 @@ from croupier.log.records import Record
 from croupier.proof import chain
 from croupier.views.folds.changes import Changes, Leaderboard, join_labels
 from croupier.views.folds.lobby import LOBBY_ROW, lobby_row
-from croupier.views.folds.stream import StreamView, read_stream, write_stream
+from croupier.views.folds.stream import StreamView
 from croupier.views.folds.summary import SUMMARY, summary_of
 from croupier.views.store.bulk import OnConflict, among, upsert
 from croupier.views.store.columns import Name
 from croupier.views.store.database import Database
 from croupier.views.store.entries import LAST_SEQ, entries_between, read_ranges
+from croupier.views.store.packing import pack_stream, unpack_stream
 from croupier.views.store.schema import streams
 from croupier.views.terms import game_words
 
@@ -39,7 +40,7 @@ def load_streams(connection: Connection, ids: Sequence[str]) -> dict[str, Stream
     """Each as last saved, with its later entries folded in. One that has had no entry is blank."""
     wanted = streams.c.stream == ids[0] if len(ids) == 1 else among(connection, streams.c.stream, ids)
     saved = connection.execute(select(streams.c.stream, streams.c.state).where(wanted))
-    loaded = {stream: read_stream(state) for stream, state in saved}
+    loaded = {stream: unpack_stream(state) for stream, state in saved}
     if loaded:
         counted_already = Changes()
         for tail in read_ranges(
@@ -126,7 +127,7 @@ def _saved_columns(stream: StreamView) -> tuple[int | None, bytes | None, str | 
         if paid_for < len(view.state.entries) and not view.state.closed:
             return None, None, summary
     stream.saved_seq = stream.seq
-    return stream.seq, write_stream(stream), summary
+    return stream.seq, pack_stream(stream), summary
 
 
 def has_label(labels: ColumnElement[str], label: str) -> ColumnElement[bool]:
