@@ -35,7 +35,7 @@ USUAL = {
     "tables": Benchmark("tables delays", 5),
     "memory": Benchmark("memory made-up", 3),
     "engine": Benchmark("engine", 3),
-    "storage": Benchmark("storage", 4),
+    "storage": Benchmark("storage", 5),
 }
 USUAL_LIMIT_MINUTES = 41.5
 ONLY_BY_NAME = {

@@ -2,9 +2,12 @@
 
 **Kafka.** The figure is the growth of the events topic's segments over 6 s of the workload, with commit
 markers. Kafka compresses each batch by itself, and a batch holds one partition's entries of one commit. So
-a busier dealer writes fewer bytes for each command, and a quiet one more. To wait for larger batches would
-delay every answer. The brokers compress, and not the dealer, because a topic's setting covers every
-writer.
+a busier partition takes fewer bytes for each command, and a quiet one more. The same load is therefore
+played twice: on all 16 partitions, as a room's only dealer has them, and on 3, as one of six dealers has.
+
+A quarter of the bytes needs about 16 entries in a batch. To wait for those on 16 partitions would delay each
+answer by up to a quarter of a second. The brokers compress, and not the dealer, because a topic's setting
+covers every writer.
 
 **PostgreSQL.** Both releases project the same log in batches of 100 entries, as a live projector would.
 The size is that of the tables and their indexes, dead rows included. Between 10 and 20 MB of Croupier's
@@ -39,6 +42,7 @@ from deploy.local_room.rooms import admin_of
 
 NAMES = OURS, RELEASE = "Croupier", "the release"
 LOAD, SECONDS = size((1_000, 6), tiny=(200, 1))
+ONE_DEALERS_SHARE = 3
 SMALL, LARGE = size((9_000, 90_000), tiny=(8_000, 10_000))
 LIVE_BATCH, FULL_BATCH = 100, 4_000
 CATCH_UP_ENTRIES = size(20_000, tiny=2_000)
@@ -87,19 +91,25 @@ def stop_compressing(room):
 
 
 def kafka(bench):
-    bytes_a_command = {}
-    for name in NAMES:
-        with serving(bench, name) as (backend, room, _):
-            if name == RELEASE:
-                stop_compressing(room)
-            backend.play(LOAD, 1)
-            before, answered = events_bytes(room), len(backend.answers)
-            backend.play(LOAD, SECONDS)
-            bytes_a_command[name] = (events_bytes(room) - before) / (LOAD * SECONDS)
-        if name == OURS:
-            batches = {(partition_of(a.key, PARTITIONS), a.appended_ms) for a in backend.answers[answered:]}
-    measures = f"the events topic at {LOAD:,} commands/s, {LOAD * SECONDS / len(batches):.1f} entries a batch"
-    compare(measures, "bytes a command", bytes_a_command, most=0.25)
+    for partitions in (PARTITIONS, ONE_DEALERS_SHARE):
+        tables = [name for name in TABLES if partition_of(name.encode(), PARTITIONS) < partitions]
+        found = {name: growth_of_events(bench, name, tables) for name in NAMES}
+        load = f"{LOAD:,} commands/s on {partitions} partitions"
+        measures = f"the events topic at {load}, {found[OURS][1]:.1f} entries a batch"
+        compare(measures, "bytes a command", {name: found[name][0] for name in NAMES}, most=0.25)
+
+
+def growth_of_events(bench, name, tables):
+    """The bytes for each command, and the entries in each batch."""
+    with serving(bench, name, Workload(tables)) as (backend, room, _):
+        if name == RELEASE:
+            stop_compressing(room)
+        backend.play(LOAD, 1)
+        before, answered = events_bytes(room), len(backend.answers)
+        backend.play(LOAD, SECONDS)
+        growth = events_bytes(room) - before
+    batches = {(partition_of(each.key, PARTITIONS), each.appended_ms) for each in backend.answers[answered:]}
+    return growth / (LOAD * SECONDS), LOAD * SECONDS / len(batches)
 
 
 class Room:
@@ -191,7 +201,7 @@ def postgres(bench):
         return figures["entries_a_second"]
 
     contenders = {name: partial(catch_up, name) for name in NAMES}
-    contest = Contest(f"the projector in batches of {FULL_BATCH:,}", "entries/s", contenders, rounds=2)
+    contest = Contest(f"the projector in batches of {FULL_BATCH:,}", "entries/s", contenders, ROUNDS)
     contest.ratio(*NAMES, least=0.9)
 
 
