@@ -47,8 +47,9 @@ def create_tables(connection: Connection, name: str) -> None:
         # To compress a tally takes longer than to add it up, and a block is compressed already.
         for each in (schema.tallies, schema.packed_blocks):
             connection.execute(text(f"ALTER TABLE {each.name} ALTER packed SET STORAGE EXTERNAL"))
-        # A table's row is replaced twice a hand, which costs much more if part of it is kept out of line.
-        connection.execute(text(f"ALTER TABLE {schema.streams.name} SET (toast_tuple_target = 4000)"))
+        # These rows are soon replaced or deleted. Over 2 kB, each would be compressed and kept out of line.
+        for each in (schema.streams, schema.recent_entries):
+            connection.execute(text(f"ALTER TABLE {each.name} SET (toast_tuple_target = 4000)"))
     if found:
         connection.execute(schema.upgrades.insert().values(started_at=now_ms()))
 
