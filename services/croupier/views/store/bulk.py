@@ -10,7 +10,7 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from pydantic_core import to_json
+from msgspec.json import encode
 from sqlalchemy import (
     ARRAY,
     Column,
@@ -59,7 +59,7 @@ def upsert(connection: Connection, table: Table, rows: Rows, conflict: OnConflic
             cursor.executemany(_statement(table, conflict, True), _within_64_bits(table, rows))
         else:
             # One JSON parameter is much faster to build than a parameter for each value.
-            cursor.execute(_statement(table, conflict, False), [to_json(rows, bytes_mode="hex").decode()])
+            cursor.execute(_statement(table, conflict, False), [encode(rows).decode()])
 
 
 def fetch_among(connection: Connection, statement: str, values: Sequence[Any]) -> list[Any]:
@@ -69,7 +69,7 @@ def fetch_among(connection: Connection, statement: str, values: Sequence[Any]) -
     """
     if connection.dialect.name == "sqlite":
         among_json = statement.replace("AMONG", "IN (SELECT value FROM json_each(?))")
-        return _fetch(connection, among_json, [to_json(values).decode()])
+        return _fetch(connection, among_json, [encode(values).decode()])
     return _fetch(connection, statement.replace("AMONG", "= ANY(%s)"), [list(values)])
 
 
@@ -85,7 +85,7 @@ def among(connection: Connection, column: ColumnElement[Any], values: Sequence[A
     """`IN`, with one parameter however many the values."""
     if connection.dialect.name == "postgresql":
         return column == any_(literal(list(values), ARRAY(column.type)))
-    return column.in_(select(func.json_each(to_json(values).decode()).table_valued("value")))
+    return column.in_(select(func.json_each(encode(values).decode()).table_valued("value")))
 
 
 class LookUp(NamedTuple):
@@ -102,7 +102,7 @@ def look_up(connection: Connection, keys: Sequence[tuple[str, int, int]], *searc
     wanted = [(storable(stream), low, high) for stream, low, high in keys]
     if len(wanted) == 1 and not on_sqlite:
         return _fetch(connection, _one_key_statement(searches), wanted[0] * len(searches))
-    return _fetch(connection, _look_up_statement(searches, on_sqlite), [to_json(wanted).decode()])
+    return _fetch(connection, _look_up_statement(searches, on_sqlite), [encode(wanted).decode()])
 
 
 @lru_cache(256)
@@ -165,7 +165,7 @@ def _statement(table: Table, conflict: OnConflict | None, on_sqlite: bool) -> st
 
 def _from_json(text: str, column: Column[Any]) -> str:
     kind = _postgres_type(column)
-    return f"decode({text}, 'hex')" if kind == "bytea" else f"({text})::{kind}"
+    return f"decode({text}, 'base64')" if kind == "bytea" else f"({text})::{kind}"
 
 
 def _update(column: Column[Any], conflict: OnConflict, on_sqlite: bool) -> str:
