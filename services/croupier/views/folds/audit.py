@@ -5,6 +5,7 @@ from typing import Any
 
 from croupier.contract.commands import COMMAND_TYPES
 from croupier.contract.entries import Entry
+from croupier.contract.events import EVENT_TYPES
 from croupier.decider.commands import Sender
 from croupier.decider.events import Audience, AuditKind
 from croupier.engine.events import HandEnded
@@ -13,6 +14,11 @@ from croupier.views.terms import ANY
 
 _OPERATORS_ACTS = {kind for kind, model in COMMAND_TYPES.items() if model.sender is Sender.OPERATOR}
 _STAFF_COMMANDS = {kind for kind, model in COMMAND_TYPES.items() if model.sender is Sender.STAFF}
+_NEVER_FILED = {
+    kind
+    for kind in EVENT_TYPES.values()
+    if kind.traits.routine and not kind.traits.audit and "affected" not in {*dir(kind), *kind.__annotations__}
+}
 
 
 def kinds_and_players(entry: Entry) -> tuple[dict[AuditKind, set[str]], set[str]]:
@@ -31,15 +37,17 @@ def kinds_and_players(entry: Entry) -> tuple[dict[AuditKind, set[str]], set[str]
     if _is_text(request.get("player")) and not is_routine:
         players.add(request["player"])
     for event in entry.events:
-        traits = event.traits
-        if traits.routine and not traits.audit and not hasattr(event, "affected"):
+        if type(event) in _NEVER_FILED:
             continue
+        traits = event.traits
         named = [player] if not traits.routine and (player := getattr(event, "player", None)) else []
         named += getattr(event, "affected", ())
         players.update(named)
-        if traits.audit and traits.audience is Audience.SENDER:
+        if not traits.audit or (traits.audit_if and not getattr(event, traits.audit_if)):
+            continue
+        if traits.audience is Audience.SENDER:
             kinds[traits.audit] = players
-        elif traits.audit and (traits.audit_if is None or getattr(event, traits.audit_if)):
+        else:
             kinds.setdefault(traits.audit, set()).update(named)
     if HandVoided in map(type, entry.events):
         players.update(*(event.stacks for event in entry.events if isinstance(event, HandEnded)))

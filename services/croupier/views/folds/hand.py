@@ -9,6 +9,8 @@ from croupier.engine.pots import rake_paid
 from croupier.table.events import HandVoided
 from croupier.views.folds.changes import Counts
 
+_BETS_AND_RAISES = Action.BET, Action.RAISE
+
 
 def pot_of(hand: Hand) -> int:
     """All that has been put in, with this street's bets."""
@@ -63,7 +65,7 @@ class HandView:
 
     def _count_action(self, event: e.PlayerActed, turn: e.TurnStarted, board: str) -> None:
         counts = self.counts[event.player]
-        raises, calls = event.action in (Action.RAISE, Action.BET), event.action is Action.CALL
+        raises, calls = event.action in _BETS_AND_RAISES, event.action is Action.CALL
         if board:
             counts.postflop_bets += raises
             counts.postflop_calls += calls
