@@ -1,20 +1,15 @@
-"""What a backend can ask of a tournament. Its players act at their tables, by the tables' commands."""
+"""The command that opens a tournament, with every setting and the rules by which the settings must agree."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, create_model, model_validator
+from pydantic import Field, model_validator
 
 from croupier.decider import fields as f
 from croupier.decider.commands import (
-    OPERATOR_EXAMPLE,
     Closure,
-    Command,
     Example,
-    Model,
     NewStreamId,
-    OperatorsAct,
     Sender,
-    StreamKind,
 )
 from croupier.decider.events import made_from
 from croupier.decider.step import Opening
@@ -22,9 +17,9 @@ from croupier.engine import Structure, VariantName
 from croupier.engine.variants import VARIANTS
 from croupier.messages.table_settings import TimeBankRefillSetting
 from croupier.tournament import settings as s
+from croupier.tournament.commands.base import TournamentCommand
 from croupier.tournament.events import TournamentOpened
 from croupier.tournament.levels import Pace, ready_made
-from croupier.tournament.terms import DealMethod
 
 _NOT_IN_A_LOTTERY = {
     **dict.fromkeys(("guarantee", "ticket", "flight_of"), "it pays the prize pool that is drawn, in money"),
@@ -33,16 +28,6 @@ _NOT_IN_A_LOTTERY = {
     ),
     "starts_at": "it starts only when it is full",
 }
-
-
-class TournamentCommand(Command, streams=StreamKind.TOURNAMENT, single_use=None):
-    tournament: f.Id
-    """The tournament's id, which is also the record's key."""
-
-
-class EntrantCommand(TournamentCommand):
-    player: f.Id
-    """The player's opaque id. Never a name: the log is for ever."""
 
 
 class OpenTournament(
@@ -252,265 +237,3 @@ class OpenTournament(
             add_on=self.add_on.add_on(self.buy_in, self.chips, late) if self.add_on else None,
             time_bank_refill=self.time_bank_refill.refill() if self.time_bank_refill else None,
         )
-
-
-class Register(EntrantCommand, sender=Sender.BACKEND, moves_money=True, closed_by=Closure.ALL):
-    """Enter, for the buy-in, the fee and the bounty. From a busted player it is a re-entry.
-
-    This brings `player_registered` and one debit. With a `ticket`, `ticket_redeemed` replaces the debit.
-    """
-
-    example = Example(id="c18", tournament="m1", player="ana")
-
-    labels: f.Labels = ()
-    """A few short strings, such as the brand through which the player came."""
-    ticket: f.Id | None = None
-    """The opaque id of a ticket that pays for the whole entry, so that there is no debit.
-
-    Only staff see the id. A refund that covers the ticket brings `ticket_returned`, and a credit only for the
-    rest. A smaller refund, or a refund in the money, is cash.
-    """
-
-
-class Unregister(EntrantCommand, sender=Sender.PLAYER, moves_money=True, closed_by=Closure.HOLD):
-    """Withdraw before the start, with everything refunded.
-
-    This brings `player_unregistered`, and a credit or `ticket_returned`.
-    """
-
-    example = Example(id="c19", tournament="m1", player="ana")
-
-
-class BuyRebuy(
-    EntrantCommand, sender=Sender.BACKEND, moves_money=True, closed_by=Closure.EXCLUSION | Closure.HOLD
-):
-    """Buy more chips when short, or to come back after a bust. They join the stack between hands.
-
-    This brings `chips_bought`, and a debit at once.
-    """
-
-    example = Example(id="c20", tournament="m1", player="ana")
-
-    type: Literal["rebuy"] = "rebuy"
-
-
-class BuyAddOn(
-    EntrantCommand, sender=Sender.BACKEND, moves_money=True, closed_by=Closure.EXCLUSION | Closure.HOLD
-):
-    """Buy the add-on. Its chips join the stack between hands.
-
-    This brings `chips_bought`, and a debit at once.
-    """
-
-    example = Example(id="c21", tournament="m1", player="ana")
-
-    type: Literal["add_on"] = "add_on"
-
-
-class StartTournament(
-    TournamentCommand, sender=Sender.STAFF, moves_money=False, closed_by=Closure.MAINTENANCE | Closure.HOLD
-):
-    """Draw the seats and start now, even if a later time was set.
-
-    Any start brings `tournament_started`, `level_started`, and a `player_assigned` for each player.
-    """
-
-    example = Example(id="c22", tournament="m1")
-
-    by: f.Id | None = None
-    """Which operator starts it, if one does."""
-
-
-class CancelTournament(
-    TournamentCommand, sender=Sender.OPERATOR, lapses=True, moves_money=True, closed_by=Closure.NONE
-):
-    """Void the hands in play, and give the money back by the rules of cancellation.
-
-    This brings the refunds, and then `tournament_cancelled`.
-    """
-
-    example = Example(id="c23", tournament="m1", **OPERATOR_EXAMPLE)
-
-    by: f.Id | None = None
-    """Which operator acts."""
-    reason: f.Text | None = None
-    """Why. It stays in the log for ever, so it should name no person."""
-
-
-SETTINGS = tuple(n for n in OpenTournament.model_fields if n not in (*TournamentCommand.model_fields, "by"))
-ALWAYS_CHANGEABLE = ("name", "labels")
-CHANGEABLE_AFTER_ENTRIES = ("starts_at", "guarantee", "late_registration_levels", "max_entrants")
-
-
-def _as_in_opening(name: str) -> Any:
-    """A field of `open_tournament`, with the same bounds, that is null if it is left out."""
-    field = OpenTournament.model_fields[name]
-    kind: Any = Annotated[field.annotation, *field.metadata] if field.metadata else field.annotation
-    when = "At any time" if name in ALWAYS_CHANGEABLE else "Until anyone has entered"
-    return kind | None, Field(None, description=f"As in `open_tournament`. {when}.")
-
-
-_OtherSettings: Any = create_model(
-    "_OtherSettings",
-    __base__=Model,
-    **{name: _as_in_opening(name) for name in SETTINGS if name not in CHANGEABLE_AFTER_ENTRIES},
-)
-_SettingName: Any = Annotated[Literal[SETTINGS], f.WORD]
-
-
-class ChangeTournament(
-    TournamentCommand, OperatorsAct, _OtherSettings, moves_money=True, closed_by=Closure.HOLD
-):
-    """Change settings. Those left out stay as they are.
-
-    Before anyone has entered, any setting can be changed. The rules of `open_tournament` check the result.
-
-    This brings `tournament_changed`. A final counts as entered once a flight has joined it. The name and the
-    labels can change until play stops.
-
-    A list or an object, such as `rebuy`, is replaced whole. A setting that followed from another setting
-    follows it again. For example, new `chips` bring new ready-made levels, and a rebuy that cost the buy-in
-    costs the new buy-in. The add-on moves forward if it would otherwise never be on sale. A flight keeps its
-    final, the settings that it shares with its final, and whether it is free.
-
-    Open tables take a new name and new labels. The tournament's results move to the new labels' leaderboards.
-    In the ledger, its money moves to the new labels on the day of the change, so a day that has closed stays
-    as it was.
-    """
-
-    example = Example(id="c27", tournament="m1", guarantee=500_000, **OPERATOR_EXAMPLE)
-
-    guarantee: f.ChipsOrZero | None = None
-    """The least prize pool. Until entries close, and after the start it can only rise."""
-    starts_at: f.Time | None = None
-    """When it starts by itself. Until the start."""
-    late_registration_levels: s.CountOrZero | None = None
-    """Until entries close. A level that has passed closes them at once, and so needs `close_entries`."""
-    max_entrants: s.Entrants | None = None
-    """Until entries close, and no fewer than have entered."""
-    close_entries: bool = False
-    """Must be true if this closes entries, which fixes the prizes, pays those due, and cannot be undone."""
-    clear: Annotated[tuple[_SettingName, ...], Field(max_length=100)] = ()
-    """The settings that are to be as if `open_tournament` had left them out, such as `rebuy`."""
-
-    @property
-    def given(self) -> dict[str, Any]:
-        return {name: value for name in SETTINGS if (value := getattr(self, name)) is not None}
-
-    @property
-    def named(self) -> list[str]:
-        """The settings that are given or cleared. `starts_at` is first, since it is the first to be fixed."""
-        return sorted([*self.given, *self.clear], key=lambda name: name != "starts_at")
-
-    @model_validator(mode="after")
-    def _changes_something(self) -> Self:
-        if not self.named:
-            raise ValueError("give a setting to change, or name one in clear")
-        if both := self.given.keys() & self.clear:
-            raise ValueError(f"{min(both)} is both given and cleared")
-        return self
-
-
-class SetClock(TournamentCommand, OperatorsAct, moves_money=True, closed_by=Closure.HOLD):
-    """Go forwards or back to a level, ending any break. Its stakes apply from each table's next hand.
-
-    This brings `level_started` and `clock_set`. If the level in play goes by hands, that level cannot begin
-    again.
-    """
-
-    example = Example(id="c28", tournament="m1", level=4, seconds_left=300, **OPERATOR_EXAMPLE)
-
-    level: s.Count
-    """The level's number, from 1."""
-    seconds_left: f.Seconds | None = None
-    """What is to remain of it. Left out, all of it. Not for a level that goes by hands."""
-    close_entries: bool = False
-    """Must be true if this closes entries, which fixes the prizes, pays those due, and cannot be undone."""
-
-
-class AdjustChips(EntrantCommand, OperatorsAct, moves_money=True, closed_by=Closure.HOLD):
-    """Add chips to a player's stack, or take some, between hands. No money moves.
-
-    This brings `adjustment_ordered` and `chips_adjusted`, and at the table `chips_added` or `chips_taken`. It
-    is refused while a deal is open, and if it would leave the player no chips.
-
-    Added chips count at once and join the stack between hands, as a rebuy's do. So a player who loses the
-    rest stays in. Chips are taken after the hand in play. A player who has lost too many in that hand keeps
-    one chip, and none is taken from a player who has bust. `chips_adjusted` says how many were taken.
-    """
-
-    example = Example(id="c30", tournament="m1", player="ana", chips=-500, **OPERATOR_EXAMPLE)
-
-    chips: Annotated[int, Field(ge=-f.MAX_CHIPS, le=f.MAX_CHIPS), f.WHOLE]
-    """How many to add or, if negative, to take. The player always keeps at least one."""
-
-    @model_validator(mode="after")
-    def _changes_something(self) -> Self:
-        if not self.chips:
-            raise ValueError("chips must not be 0")
-        return self
-
-
-class Disqualify(EntrantCommand, OperatorsAct, moves_money=True, closed_by=Closure.HOLD):
-    """Kill a player's hand, take their chips out of play, and place them last with no prize.
-
-    This brings `player_disqualified` and `player_eliminated`, a `place_revised` for each entry that moves,
-    and at the table `hand_killed`.
-
-    It is refused before the start, when `remove_player` refunds the player instead. It is also refused if
-    nobody would be left to win, and as `prize_paid` if the player has been paid a prize.
-    """
-
-    example = Example(id="c31", tournament="m1", player="ana", **OPERATOR_EXAMPLE)
-
-
-class ProposeDeal(TournamentCommand, sender=Sender.BACKEND, moves_money=False, closed_by=Closure.HOLD):
-    """Stop the final table after this hand, and offer its players a share of the prizes that are left.
-
-    This brings `deal_proposed`, and after the hand `deal_offered` with each player's share. If the deal no
-    longer fits the prizes by then, it fails as `prizes_changed`.
-    """
-
-    example = Example(id="c24", tournament="m1", method="icm")
-
-    method: Annotated[DealMethod, f.WORD] = DealMethod.ICM
-    """How the prizes are shared: by the Independent Chip Model, by chips, or as `prizes` says."""
-    seconds: f.ActionSeconds = 120.0
-    """How long the players have to accept."""
-    prizes: (
-        Annotated[dict[f.Id, f.ChipsOrZero], Field(max_length=f.MAX_SEATS), AfterValidator(f.in_key_order)]
-        | None
-    ) = None
-    """With `agreed`, each player's share. With `left_to_play_for` they must add up to the prizes left.
-
-    No share may be under the lowest prize left. No share plus `left_to_play_for` may be over first prize.
-    """
-    left_to_play_for: f.ChipsOrZero = 0
-    """What is kept out of first prize for the winner. If it is not 0, play goes on after the deal.
-
-    `deal_made` then fixes the shares, and each player is paid on going out.
-    """
-
-    @model_validator(mode="after")
-    def _agreed_has_prizes(self) -> Self:
-        if (self.method is DealMethod.AGREED) != (self.prizes is not None):
-            raise ValueError("give prizes with the method agreed, and with no other")
-        return self
-
-
-class AcceptDeal(EntrantCommand, sender=Sender.PLAYER, moves_money=True, closed_by=Closure.HOLD):
-    """Agree to the deal on offer. It is made when every player left has."""
-
-    example = Example(id="c25", tournament="m1", player="ana")
-
-    deal: s.Count | None = None
-    """If given it must be that of the latest `deal_offered`, so a late click never accepts a later deal."""
-
-
-class DeclineDeal(EntrantCommand, sender=Sender.PLAYER, moves_money=False, closed_by=Closure.HOLD):
-    """Turn the deal down, so that play goes on."""
-
-    example = Example(id="c26", tournament="m1", player="ana")
-
-    deal: s.Count | None = None
-    """If given it must be that of the latest `deal_offered`, so a late click never declines a later deal."""
