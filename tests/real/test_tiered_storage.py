@@ -111,6 +111,10 @@ class TieredRoom:
     def segments(self, kind="log"):
         return sorted(self.folder.glob(f"store/*/{self.room.topic(Topic.EVENTS)}-*/*.{kind}"))
 
+    def start_projector(self, name):
+        database = f"sqlite:///{self.folder}/{name}.sqlite"
+        return self.processes.start("serve", "projector", "--database", database, *flags(self.room))
+
     def play(self):
         configure(self.room, {"segment.ms": str(SEGMENT_MS)})
         dealer = start_dealer(self.processes, self.room)
@@ -217,8 +221,11 @@ class TieredRoom:
         segment = max(self.segments(), key=lambda each: (each.name.startswith("0" * 20), each.stat().st_size))
         whole = segment.read_bytes()
         segment.write_bytes(whole[: len(whole) // 2])
+        projector = self.start_projector("cut")
         assert re.search(r"FAILED .* has lost offsets [1-9]", croupier(*self.audit, status=1).stdout)
         assert "has lost offsets" in error_from("archive", self.folder / "cut", self.room, status=1)
+        assert projector.wait() == 1
+        assert re.search("has lost offsets [1-9]", projector.output)
         segment.write_bytes(whole)
         croupier(*self.audit)
 
@@ -230,8 +237,7 @@ class TieredRoom:
         wait_until(lambda: opens(self.room))
 
         lost = "of the events topic has lost offsets 0 to"
-        database = f"sqlite:///{self.folder}/partial.sqlite"
-        projector = self.processes.start("serve", "projector", "--database", database, *flags(self.room))
+        projector = self.start_projector("partial")
         assert croupier("topics", self.room).stderr.count(lost) == PARTITIONS
         assert lost in croupier("doctor", self.room, "--keys", self.keys, status=1).stdout
         assert croupier(*self.audit, status=1).stdout.count(lost) == PARTITIONS

@@ -2,14 +2,16 @@
 
 It reads committed records only, starts where the database says, and hands the agent a batch of records as
 one message, because Faust spends longer on a message than the folds do on an entry. It relies on the
-internals of the pinned faust-streaming.
+internals of the pinned faust-streaming and aiokafka.
 """
 
 from collections.abc import Mapping
 from contextlib import suppress
+from types import SimpleNamespace
 from typing import Any, cast
 
 from aiokafka import TopicPartition
+from aiokafka.consumer.fetcher import FetchResult
 from aiokafka.errors import KafkaError
 from faust.transport.drivers import aiokafka as driver
 from faust.types import ConsumerMessage
@@ -18,10 +20,37 @@ from croupier.log.records import Record
 from croupier.projector.inbox import Inbox, RecordBatch
 
 
+class _Fetches(dict[TopicPartition, Any]):
+    """Takes the place of aiokafka's unread fetches, to note each gap that aiokafka would pass over.
+
+    Committed records alone cannot show a gap, since markers and aborted records have offsets too.
+    """
+
+    def __init__(self, starts: Mapping[int, int]) -> None:
+        self._next_offsets = dict(starts)
+        self.with_gaps: set[int] = set()
+
+    def __setitem__(self, address: TopicPartition, fetch: Any) -> None:
+        if isinstance(fetch, FetchResult):
+            batches = fetch._partition_records._records
+            fetch._partition_records._records = SimpleNamespace(
+                has_next=batches.has_next,
+                next_batch=lambda: self._note(address.partition, batches.next_batch()),
+            )
+        super().__setitem__(address, fetch)
+
+    def _note(self, partition: int, batch: Any) -> Any:
+        if batch.base_offset > self._next_offsets.get(partition, 0):
+            self.with_gaps.add(partition)
+        self._next_offsets[partition] = batch.next_offset
+        return batch
+
+
 class _Thread(driver.AIOKafkaConsumerThread):
     def __post_init__(self) -> None:
         super().__post_init__()
         self._starts: dict[int, int] = {}
+        self._fetches = _Fetches({})
 
     def _create_worker_consumer(self, transport: Any) -> Any:
         # Faust reads committed records only under `exactly_once`, which would bring producers and their ACLs.
@@ -38,8 +67,11 @@ class _Thread(driver.AIOKafkaConsumerThread):
             partition = address.partition
             records = [Record(partition, r.offset, r.key, r.value or b"", r.timestamp) for r in fetched]
             if records:
-                # The consumer would pass over deleted entries, so the log is asked for any before its first.
-                start = self._starts.get(partition) or records[0].offset
+                start = self._starts.get(partition, records[0].offset)
+                if partition in self._fetches.with_gaps:
+                    # The inbox then asks the log for all before the last record. The log names what is lost.
+                    self._fetches.with_gaps.remove(partition)
+                    start, records = records[-1].offset, records[-1:]
                 batches[address] = [RecordBatch(partition, start, records)]
                 self._starts[partition] = records[-1].offset + 1
         return batches
@@ -50,6 +82,7 @@ class _Thread(driver.AIOKafkaConsumerThread):
         for address in consumer.assignment():
             self._starts[address.partition] = starts.get(address.partition, 0)
             consumer.seek(address, self._starts[address.partition])
+        consumer._fetcher._records = self._fetches = _Fetches(self._starts)
 
     async def fetch_positions(self) -> dict[int, tuple[int, int]]:
         """For each partition, the offset after the last record delivered, and the next to be fetched."""
