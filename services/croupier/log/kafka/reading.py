@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from kafka import KafkaConsumer, TopicPartition
-from kafka.errors import OffsetOutOfRangeError, UnknownError
+from kafka.errors import LogTruncationError, OffsetOutOfRangeError, UnknownError
 
 from croupier.errors import UnavailableError
 from croupier.log.interface import MissingEntriesError
@@ -181,8 +181,14 @@ def _poll(consumer: KafkaConsumer, timeout_ms: float) -> Mapping[TopicPartition,
         if offset < start:
             raise MissingEntriesError(address.partition, offset, start) from error
         if offset <= consumer.end_offsets([address], TIMEOUT_SECONDS * 1000)[address]:
+            consumer.seek(address, offset)  # Drops the leader epoch, which a topic made anew may not know.
             raise _RefusedError(address.topic, error) from error
         consumer.seek(address, start)  # The topic has been made anew.
+        return {}
+    except LogTruncationError as error:
+        # The library goes back by itself only where it may also pass over records.
+        for address, divergence in error.divergent_offsets.items():
+            consumer.seek(address, divergence.offset if divergence else 0)
         return {}
     return batches
 
