@@ -13,6 +13,7 @@ from croupier.errors import SettingError
 from croupier.log.interface import MissingEntriesError
 from croupier.log.kafka.log import set_up
 from croupier.log.kafka.topics import _wrong_settings
+from croupier.log.kafka.writing import PARTITIONS_HEADER
 from croupier.log.records import Topic
 from deploy.local_room.processes import free_port
 from deploy.local_room.rooms import admin_of, delete_topics, flags, unused_room
@@ -171,6 +172,12 @@ def test_a_changed_partition_count_is_refused_even_if_all_topics_share_it(kafka_
     wait_until(lambda: "must share one partition count" in complaint(kafka_room))
     grow(kafka_room, others)
     wait_until(lambda: "have 6 partitions, but their history was written on 4" in complaint(kafka_room))
+
+
+def test_a_history_that_was_copied_to_another_partition_count_is_refused(kafka_room):
+    with closing(kafka_room.open()) as log:
+        log.append([replace(entry(1, partition=3), headers=[(PARTITIONS_HEADER, b"2")])])
+    assert "have 4 partitions, but their history was written on 2" in complaint(kafka_room)
 
 
 def test_more_replicas_than_brokers_is_a_wrong_setting(kafka, tmp_path):

@@ -20,15 +20,14 @@ class KafkaLog:
         self._connection = Connection(location)
         with self._connection.failures(), self._connection.admin() as admin:
             self.topics = topics.existing(admin, self._connection)
-            if verify:
-                topics.verify(admin, self.topics)
+            tiered = topics.verify(admin, self.topics) if verify else set()
         self.partitions = next(iter(self.topics.values())).partitions
         self.identity = self.topics[Topic.COMMANDS].topic_id if Topic.COMMANDS in self.topics else ""
         self._reader = TopicReader(self._connection)
         self._appender = Appender(self._connection)
         try:
             if verify:
-                self._verify_partition_count()
+                self._verify_partition_count(is_tiered=Topic.EVENTS in tiered)
         except BaseException:
             self.close()
             raise
@@ -65,15 +64,17 @@ class KafkaLog:
         if topic not in self.topics:
             raise SettingError(f"the ACLs do not let this user see {self._connection.names[topic]}")
 
-    def _verify_partition_count(self) -> None:
+    def _verify_partition_count(self, *, is_tiered: bool) -> None:
         """Kafka does not record that partitions were added, so compare with the oldest entry's header.
 
-        No dealer writes to an added partition, so an entry in the last partition shows that none was added.
-        A room in play can therefore start while its oldest entries are out of reach in a remote store.
+        A tiered room must be able to start while its oldest entries are out of reach. There, an entry in the
+        last partition is proof enough, since no dealer writes to an added partition.
         """
         oldest, last = None, self.partitions - 1
         with suppress(SettingError):  # A user that may not read entries cannot tell. Dealers can.
-            if Topic.EVENTS in self.topics and not self._reader.ends(Topic.EVENTS, [last])[last]:
+            if is_tiered and self._reader.ends(Topic.EVENTS, [last])[last]:
+                return
+            if Topic.EVENTS in self.topics:
                 oldest = self._reader.first(Topic.EVENTS, range(self.partitions))
         count = oldest.header(PARTITIONS_HEADER) if oldest else None
         if count and int(count) != self.partitions:

@@ -110,20 +110,24 @@ def existing(admin: KafkaAdminClient, connection: Connection) -> dict[Topic, Top
     return topics
 
 
-def verify(admin: KafkaAdminClient, topics: Mapping[Topic, TopicDescription]) -> None:
-    """Refuse settings that would lose history, naming them all at once."""
+def verify(admin: KafkaAdminClient, topics: Mapping[Topic, TopicDescription]) -> set[Topic]:
+    """Refuse settings that would lose history, naming them all at once. Returns the tiered topics."""
     resources = [ConfigResource("TOPIC", each.name) for each in topics.values()]
     described = admin.describe_configs(resources, config_filter="all")["topic"]
     faults: list[str] = []
+    tiered = set()
     for topic, each in topics.items():
         if settings := {name: setting["value"] for name, setting in described[each.name].items()}:
             faults += (
                 f"{each.name} has {fault}" for fault in _wrong_settings(topic, settings, each.replication)
             )
+            if settings.get("remote.storage.enable") == "true":
+                tiered.add(topic)
         else:
             _logger.warning("%s is not verified, since this user may not describe its configs", each.name)
     if faults:
         raise SettingError("; ".join(faults))
+    return tiered
 
 
 def find_lost_history(admin: KafkaAdminClient, connection: Connection) -> Iterator[str]:
