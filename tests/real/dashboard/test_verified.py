@@ -35,7 +35,12 @@ def test_the_pages_say_what_is_verified_and_a_failure_leads_staff_to_its_hand(vi
     with closing(room.open()) as log:
         log_of(entry_bytes(forgery.chained(keys)), log)
 
-    operator.get_by_role("link", name="rules, in hand 1 of t1").click()
+    link = operator.get_by_role("link", name="rules, in hand 1 of t1")
+    link.wait_for()
+    # A bad entry can stop the projector, so the notice of its lag must not cover the failure.
+    failures, notices = (operator.locator(name).bounding_box() for name in (".audit-failures", ".notices"))
+    assert notices["y"] >= failures["y"] + failures["height"]
+    link.click()
     assert operator.url.endswith("#/tables/t1/hands/1")
     expect(viewer.locator(".verified-until")).to_have_text("The auditor has not verified the room.")
     expect(viewer.locator(".audit-failures")).to_be_empty()
