@@ -2,22 +2,29 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from croupier.audit import blocks, partition, period, redecide, report, run
+from croupier.audit import blocks, partition, period, redecide, report, run, state
 from croupier.audit.across import add_details
 from croupier.audit.state import StartedOverError
+from croupier.auditor import service
 from croupier.auditor.auditor import Auditor
+from croupier.errors import SettingError
 from croupier.log.location import Location
 from croupier.log.memory import MemoryLog
 from croupier.log.records import Topic, Write
 from croupier.proof import key_files
 from croupier.proof.keys import Keys
+from croupier.service.health import Health
+from croupier.service.settings import Settings
 from deploy.local_room.waiting import wait_until
 from tests.audit.test_bias import aces_for_ana, fold, rig  # noqa: F401
+from tests.audit.test_dishonest_dealer import rotated
 from tests.support.auditing import audited
 from tests.support.backups import back_up, location_of, restore_into
 from tests.support.command_line import croupier, error_from
@@ -27,10 +34,10 @@ from tests.support.whole_room import WholeRoom
 TESTS = Path(__file__).parents[1]
 
 
-def look(log, folder, keys):
+def look(log, folder, keys, address="here"):
     """The report of a new auditor, once it is level with the log."""
     for _ in range(2):
-        with closing(Auditor(log, folder, keys)) as auditor:
+        with closing(Auditor(log, folder, keys, address=address)) as auditor:
             try:
                 wait_until(auditor.work)
             except StartedOverError:
@@ -166,6 +173,77 @@ def test_a_closed_table_that_is_rewritten_with_the_signing_key_is_found(tmp_path
     assert entry_bytes(rewritten)[-1] == stage.records[-1]
     found = wait_until(lambda: places(look(rewritten, tmp_path, stage.keys)), 5)
     assert found == [("t0", 5, "chain")]
+
+
+@pytest.mark.parametrize("change", ["keys", "release"])
+def test_a_rewritten_history_stays_a_failure_when_the_audit_begins_again(change, tmp_path, monkeypatch):
+    stage = HonestRoom().seat().play(1)
+    assert look(stage.log, tmp_path, stage.keys)["ok"]
+    rewritten, keys = HonestRoom(seed=2, keys=stage.keys).seat().play(3).log, stage.keys
+    found = places(look(rewritten, tmp_path, keys))
+    assert found == [("t1", len(stage.records), "chain")]
+    if change == "keys":
+        keys = keys.staged()
+    else:
+        monkeypatch.setattr(state, "version", lambda name: "9.0.0")
+    assert places(look(rewritten, tmp_path, keys)) == found
+
+
+def test_a_signing_keys_last_valid_time_holds_for_entries_that_were_audited_before(tmp_path):
+    stage = HonestRoom().seat().play(1)
+    assert look(stage.log, tmp_path, stage.keys)["ok"]
+    stolen = rotated(stage.keys, "2000-01-01T00:00:00.000Z")
+    found = look(stage.log, tmp_path, stolen)
+    assert found["failures"]
+    assert found == as_report(audited(stage.log, stolen))
+    later = replace(stolen.public, valid_until={stolen.public.first: "2100-01-01T00:00:00.000Z"})
+    assert look(stage.log, tmp_path, replace(stolen, public=later))["ok"]
+
+
+def test_a_state_refuses_another_room_and_follows_its_own_into_a_restore(tmp_path):
+    room, folder = WholeRoom(partitions=4), tmp_path / "state"
+    for number in range(6):
+        room.table(f"t{number}")
+    before = look(room.log, folder, room.keys)
+    for other in (HonestRoom().seat().log, MemoryLog(4)):
+        with pytest.raises(SettingError, match="the audit of here, and there is not that room"):
+            look(other, folder, room.keys, "there")
+    assert look(room.log, folder, room.keys) == before
+    restore_into(room, back_up(room.log, tmp_path / "archive"), partitions=3)
+    assert look(room.log, folder, room.keys, "there")["ok"]
+
+
+def test_a_state_refuses_an_archive_that_it_has_gone_beyond(embedded_room, tmp_path):
+    stage, kept = HonestRoom().seat().play(1), ("--state", tmp_path / "state")
+    key_files.save(stage.keys, embedded_room.data / "keys")
+    old = stage.records
+    log_of(old, embedded_room.open()).close()
+    croupier("archive", tmp_path / "vault", embedded_room)
+    croupier("audit", embedded_room, *kept)
+    croupier("audit", embedded_room, *kept, "--archive", tmp_path / "vault")
+    log_of(stage.play(1).records[len(old) :], embedded_room.open()).close()
+    croupier("audit", embedded_room, *kept)
+    assert "beyond the archive" in error_from("audit", embedded_room, *kept, "--archive", tmp_path / "vault")
+
+
+def test_a_running_auditor_outlasts_a_fault_that_would_stop_its_start(embedded_room, monkeypatch, caplog):
+    monkeypatch.setattr(service, "tune_gc", lambda: None)
+    caplog.set_level("INFO")
+    stage, health, keys = HonestRoom().seat(), Health(), embedded_room.data / "keys"
+    key_files.save(stage.keys, keys)
+    log_of(stage.records, embedded_room.open()).close()
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(service.serve, Settings(embedded_room), health)
+        try:
+            wait_until(lambda: health.ready, 10)
+            away = keys.rename(keys.with_name("away"))
+            wait_until(lambda: not health.ready, 10)
+            away.rename(keys)
+            wait_until(lambda: health.ready, 10)
+        finally:
+            health.stop.set()
+    running.result()
+    assert caplog.text.count("auditing partitions 0") == 1
 
 
 def test_auditors_share_the_partitions_and_take_over_from_one_that_ends(tmp_path):

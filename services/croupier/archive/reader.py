@@ -68,5 +68,12 @@ class Source:
     def __str__(self) -> str:
         return str(self.archive or self.location)
 
+    @property
+    def address(self) -> str:
+        """Names the same log from any working folder."""
+        if self.archive or not self.location.kafka:
+            return str((self.archive or self.location.data).resolve())
+        return str(self.location)
+
     def open(self) -> ReadableLog:
         return Archive(self.archive) if self.archive else self.location.open(read_only=True)

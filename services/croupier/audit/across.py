@@ -75,12 +75,14 @@ def conclude(state: State, log: ReadableLog, scope: Scope, settled: Timestamp | 
             saved.result.dealt.close_tables()
             result.add(saved.result)
             result.unchecked.update(saved.gaps)
+        # No key or release mends a chain, and an audit that begins again has only the newer heads to go by.
+        found = [(repr(each), each) for each in result.failures if each.check is Check.CHAIN and state.lasts]
         read_ms = state.positions("read_ms")
 
         def when_read(stream: str) -> int:
             return read_ms.get(log.partition_of(stream), 0) if scope.has_stream(stream) else 0
 
-        found = list(_check_messages(state, result, when_read, settled))
+        found += _check_messages(state, result, when_read, settled)
         for failure in _missing_entries(state, when_read):
             result.fail(failure)
         _load_players(state, result.dealt)

@@ -35,16 +35,22 @@ class Blocks:
         latest = self._select("first >= 0 ORDER BY first DESC")
         self._unsaved = [latest or Block(0)]
         self.tail = self._select("first = -1")
+        self._first_record: Record | None = None
         self._last_record: Record | None = None
 
     def add(self, record: Record) -> None:
         block = self._unsaved[-1]
+        if block.last < 0:
+            self._first_record = record
         if block.last - block.first >= BLOCK_OFFSETS:
             self._unsaved.append(block := Block(block.last + 1))
         block.add(record)
         self._last_record = record
 
     def save(self) -> None:
+        if self._first_record:
+            self._state.keep_first_record(self._first_record.value)
+            self._first_record = None
         if self._last_record:
             self.tail = _block_of(self._last_record)
             self._state.execute_many(

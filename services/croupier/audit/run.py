@@ -15,6 +15,7 @@ from croupier.audit.across import add_details, conclude
 from croupier.audit.findings import Gap
 from croupier.audit.period import narrowed
 from croupier.audit.result import AuditResult
+from croupier.audit.same_room import require_same_room
 from croupier.audit.scope import Scope
 from croupier.audit.shard import Progress, Shard, audit_shard, split_into_shards
 from croupier.audit.sharing import Share
@@ -57,6 +58,8 @@ def audit(
         for attempt in range(1, _ATTEMPTS + 1):
             state = stack.enter_context(closing(State(place, lasts=folder is not None)))
             try:
+                if state.lasts:
+                    require_same_room(state, log, source.address)
                 state.adopt(scope.keys, log.partitions)
                 state.expect(scope.earlier)
                 _read_to_the_ends(source, log, state, whole, scope, jobs, progress)

@@ -14,15 +14,17 @@ import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from croupier.audit.findings import Finding, Gap
 from croupier.audit.result import MOST_FAILURES, AuditResult, Head
+from croupier.decider.time import milliseconds
 from croupier.errors import SettingError, UnavailableError
 from croupier.proof.keys import Keys
 
@@ -37,6 +39,7 @@ _EVIDENCE = (
     "CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value)",
     "CREATE TABLE IF NOT EXISTS earlier (name TEXT PRIMARY KEY, seq INTEGER, head TEXT) WITHOUT ROWID",
     "CREATE TABLE IF NOT EXISTS findings (subject TEXT PRIMARY KEY, finding BLOB)",
+    "CREATE TABLE IF NOT EXISTS first_records (digest BLOB PRIMARY KEY) WITHOUT ROWID",
 )
 _REMADE = {
     "partitions": "partition, lane, next_offset, read_ms, verified_ms, saved, PRIMARY KEY (partition, lane)",
@@ -117,21 +120,42 @@ class State:
     def adopt(self, keys: Keys, partitions: int) -> None:
         """Start over, unless what is saved holds for this release, these keys and this many partitions."""
         given = {"public": sorted(keys.public.keys), "audit": sorted(keys.audit.keys)}
-        facts = {"release": version("croupier"), "partitions": partitions, "keys": json.dumps(given)}
+        facts = {
+            "release": version("croupier"),
+            "partitions": partitions,
+            "keys": json.dumps(given),
+            "valid_until": json.dumps(dict(keys.public.valid_until)),
+        }
         with self.transaction():
-            had = json.loads(self._fact("keys") or json.dumps(given))
-            gained = [ring for ring in given if set(given[ring]) - set(had[ring])]
             if self._fact("release") not in (None, facts["release"]):
                 self._empty()
             elif self._fact("partitions") not in (None, partitions):
                 self._keep_failures()
                 self._empty()
-            elif gained and (
-                not all(had[ring] for ring in gained)
-                or any(saved.result.failure_count for saved in self.partitions())
-            ):  # The failures may be only for lack of those keys.
+            elif self._keys_change_the_past(given, keys.public.valid_until):
                 self._empty()
             self.execute_many("REPLACE INTO facts VALUES (?, ?)", facts.items())
+
+    @property
+    def address(self) -> str | None:
+        """Where the audited log is."""
+        return cast(str | None, self._fact("address"))
+
+    @address.setter
+    def address(self, address: str) -> None:
+        with self.transaction():
+            self.execute("REPLACE INTO facts VALUES ('address', ?)", (address,))
+
+    def keep_first_record(self, value: bytes) -> None:
+        self.execute("INSERT OR IGNORE INTO first_records VALUES (?)", (sha256(value).digest(),))
+
+    def is_first_record(self, value: bytes) -> bool:
+        """Whether an audited partition began with it."""
+        query = "SELECT 1 FROM first_records WHERE digest = ?"
+        return bool(self.execute(query, (sha256(value).digest(),)).fetchone())
+
+    def has_first_records(self) -> bool:
+        return bool(self.execute("SELECT 1 FROM first_records").fetchone())
 
     def start_over(self) -> None:
         """The log is not the one that was read. Audit it from its start, against the heads so far."""
@@ -162,6 +186,21 @@ class State:
     def findings(self) -> Iterator[Finding]:
         rows = self.execute("SELECT finding FROM findings ORDER BY rowid")
         return (_FINDING.validate_json(finding) for (finding,) in rows)
+
+    def _keys_change_the_past(self, given: Mapping[str, list[str]], valid_until: Mapping[str, str]) -> bool:
+        """Whether what has been audited might be judged otherwise with these keys."""
+        had = json.loads(self._fact("keys") or json.dumps(given))
+        gained = [ring for ring in given if set(given[ring]) - set(had[ring])]
+        had_until = json.loads(self._fact("valid_until") or "{}")
+        new_ends = [milliseconds(end) for key, end in valid_until.items() if end != had_until.get(key)]
+        if not (gained or new_ends):
+            return False
+        read_ms = max(self.positions("read_ms").values(), default=0)
+        return (
+            not all(had[ring] for ring in gained)
+            or any(end < read_ms for end in new_ends)  # A key may have signed after its end.
+            or any(saved.result.failure_count for saved in self.partitions())  # They may be for lack of keys.
+        )
 
     def _keep_failures(self) -> None:
         failures = [failure for saved in self.partitions() for failure in saved.result.failures]

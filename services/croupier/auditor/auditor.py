@@ -5,6 +5,7 @@ from pathlib import Path
 
 from croupier.audit.across import conclude
 from croupier.audit.result import AuditResult
+from croupier.audit.same_room import require_same_room
 from croupier.audit.scope import Scope
 from croupier.audit.shard import Progress, Reader
 from croupier.audit.sharing import Share
@@ -28,9 +29,12 @@ _NEVER = ""
 class Auditor:
     """After an error it is closed, and a new one goes on from the state."""
 
-    def __init__(self, log: Log, folder: Path, keys: Keys, progress: Progress = lambda offsets: None) -> None:
+    def __init__(
+        self, log: Log, folder: Path, keys: Keys, progress: Progress = lambda offsets: None, address: str = ""
+    ) -> None:
         self._log, self._scope = log, Scope(keys)
         self._state = State(folder, lasts=True)
+        require_same_room(self._state, log, address)
         self._state.adopt(keys, log.partitions)
         self._reader = Reader(log, self._state, self._scope, progress)
         self.share = Share(folder, log.partitions)

@@ -7,6 +7,7 @@ from functools import partial
 
 from prometheus_client import Gauge
 
+from croupier.archive import Source
 from croupier.audit import status
 from croupier.audit.findings import Finding
 from croupier.audit.report import failure_line
@@ -54,20 +55,25 @@ def _keys(settings: Settings) -> Keys:
 
 
 def _follow(settings: Settings, health: Health, reporter: "_Reporter") -> None:
-    keys, folder = _keys(settings), settings.state_path
+    folder, source = settings.state_path, Source(settings.location)
     try:
+        keys = _keys(settings)
         with (
             closing(settings.location.open(read_only=True)) as log,
-            closing(Auditor(log, folder, keys, lambda offsets: health.beat())) as auditor,
+            closing(Auditor(log, folder, keys, lambda offsets: health.beat(), source.address)) as auditor,
         ):
             while not health.stop.is_set():
                 if _keys(settings) != keys:
                     raise UnavailableError("the keys have changed")
                 is_level = auditor.work()
-                PARTITIONS.set(len(auditor.share.held))
                 reporter.report(auditor)
                 health.ready = True
                 health.stop.wait(_IDLE_SECONDS if is_level else 0)
+    except SettingError as error:
+        if not health.has_been_ready:
+            raise
+        # To delete the topic, or to take away the right to read it, must not end the auditor.
+        raise UnavailableError(str(error)) from None
     except OSError as error:
         raise UnavailableError(f"cannot write to {folder}: {error.strerror}") from None
     finally:
@@ -78,11 +84,17 @@ class _Reporter:
     def __init__(self, settings: Settings, health: Health) -> None:
         self._file, self._health = settings.state_path / status.FILE_NAME, health
         self._logged: set[Finding] = set()
+        self._held: list[int] | None = None
         self._due = 0.0
         self._until_ms = now_ms()
         LAG.set_function(lambda: max(0, now_ms() - self._until_ms) / SECOND_MS)
 
     def report(self, auditor: Auditor) -> None:
+        held = sorted(auditor.share.held)
+        PARTITIONS.set(len(held))
+        if held != self._held:
+            logger.info("auditing partitions %s", " ".join(map(str, held)) or "none")
+            self._held = held
         if (began := time.monotonic()) < self._due:
             return
         result, until_ms = auditor.judge()
