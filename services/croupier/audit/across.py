@@ -140,7 +140,7 @@ def _missing_entries(state: State, when_read: Callable[[str], int]) -> Iterator[
     for stream, earlier, reached, hand in state.execute(query):
         if when_read(stream):
             what = "the whole stream" if reached is None else "it"
-            lost = f"{what} is missing: the earlier report went up to {earlier}"
+            lost = f"{what} is missing: the earlier audit went up to {earlier}"
             yield Finding(
                 stream=stream, seq=(reached or 0) + 1, hand=hand, check=Check.CHAIN, difference=lost
             )

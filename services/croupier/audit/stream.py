@@ -119,9 +119,9 @@ class StreamAudit:
         if entry.sig or not is_betting:
             self._check_signature(entry, record)
         if entry.seq == self._earlier_seq and self._chain.head != self._earlier_head:
-            self._broken(entry.seq, f"its hash was {self._earlier_head} in the earlier report")
+            self._broken(entry.seq, f"its hash was {self._earlier_head} in the earlier audit")
         elif seq_before(entry) < self._earlier_seq < entry.seq:
-            lost = f"it was lost in a restore: the earlier report went up to {self._earlier_seq}"
+            lost = f"it was lost in a restore: the earlier audit went up to {self._earlier_seq}"
             self._broken(seq_before(entry) + 1, lost)
         try:
             at_ms, received_ms = self._times(entry)
