@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from croupier.log.interface import LeaseLostError
-from croupier.log.records import MAX_POLL_RECORDS, MAX_RECORD_BYTES, Topic, Write, now_ms
+from croupier.log.records import MAX_POLL_COMMANDS, MAX_POLL_RECORDS, MAX_RECORD_BYTES, Topic, Write, now_ms
 from deploy.local_room.waiting import wait_until
 
 
@@ -88,12 +88,12 @@ class LogContract:
     def test_a_gained_partition_is_silent_until_it_is_sought(self, log, lease):
         log.append([command(b"answered")])
         position = log.ends(Topic.COMMANDS)[0]
-        log.append([command(b"%d" % number) for number in range(MAX_POLL_RECORDS + 1)])
+        log.append([command(b"%d" % number) for number in range(MAX_POLL_COMMANDS + 1)])
         assert list(lease.poll(0.2).commands) == []
         lease.seek(0, position)
         first = wait_until(lambda: lease.poll(0.1).commands)
         assert first[0].value == b"0"
-        assert len(first) <= MAX_POLL_RECORDS
+        assert len(first) <= MAX_POLL_COMMANDS
 
     def test_a_commit_writes_every_topic_and_hands_its_position_on(self, log, lease):
         log.append([command(b"first"), command(b"second")])

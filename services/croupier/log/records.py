@@ -14,7 +14,9 @@ default of 1 MB. Larger work, such as seating a huge field, goes on over several
 """
 
 MAX_POLL_RECORDS = 1_000
-"""No poll brings more from one partition."""
+"""No follower's poll brings more from one partition."""
+MAX_POLL_COMMANDS = 2_000
+"""The same for a dealer's poll. It is larger, since each commit to Kafka has a fixed cost."""
 
 Headers = Sequence[tuple[str, bytes]]
 TRACEPARENT = "traceparent"

@@ -36,7 +36,7 @@ from croupier.log.kafka.connection import TIMEOUT_SECONDS, Connection, close
 from croupier.log.kafka.group import describe_gap
 from croupier.log.kafka.reading import TopicReader
 from croupier.log.kafka.writing import Transactor
-from croupier.log.records import Record, Topic, Write
+from croupier.log.records import MAX_POLL_COMMANDS, Record, Topic, Write
 
 DEALERS_VERSION = 3
 """Raise it with the version of the rules, and whenever dealers write what earlier ones cannot take over."""
@@ -90,6 +90,7 @@ class KafkaLease:
                 session_timeout_ms=SESSION_SECONDS * 1000,
                 heartbeat_interval_ms=int(HEARTBEAT_SECONDS * 1000),
                 fetch_max_wait_ms=50,
+                max_poll_records=MAX_POLL_COMMANDS,
                 metadata_max_age_ms=1000,  # how soon it learns that the topic has been made anew
             )
             self._clients.callback(close, self._consumer)
