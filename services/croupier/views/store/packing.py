@@ -1,8 +1,8 @@
 """The packed values that the tables hold: a block's records, numbers, a list of entries, and a fold's state.
 
 A record names the hash of the record before it, and a hash does not compress. So a block leaves that hash
-out, and a reader works it out again. Every fourth record keeps its hash, so that one record can be read
-without hashing the whole block.
+out, in a stamp too, and a reader works it out again. Every fourth record keeps its hash, so that one record
+can be read without hashing the whole block.
 """
 
 import threading
@@ -43,9 +43,7 @@ _this_thread = _ThisThread()
 
 def pack_records(records: Sequence[bytes]) -> bytes:
     shortened = [
-        record.replace(chain.link(records[place - 1]).encode(), _LEFT_OUT, 1)
-        if place % _WHOLE_EVERY
-        else record
+        record.replace(chain.link(records[place - 1]).encode(), _LEFT_OUT) if place % _WHOLE_EVERY else record
         for place, record in enumerate(records)
     ]
     return _this_thread.compress(msgpack.encode(shortened))
@@ -59,7 +57,7 @@ class PackedRecords:
         """That record's exact bytes."""
         record = self._records[place]
         if _LEFT_OUT in record:
-            record = self._records[place] = record.replace(_LEFT_OUT, chain.link(self[place - 1]).encode(), 1)
+            record = self._records[place] = record.replace(_LEFT_OUT, chain.link(self[place - 1]).encode())
         return record
 
 
