@@ -12,7 +12,8 @@ covers every writer.
 **PostgreSQL.** Both releases project the same log in batches of 100 entries, as a live projector would.
 The size is that of the tables and their indexes, dead rows included. Between 10 and 20 MB of Croupier's
 size is the newest entries of the 256 tables, and does not grow. Batches of 4,000 stand for a projector
-that is catching up.
+that is catching up. The two projectors take turns of a few thousand entries, so that a change in the
+machine's speed meets both.
 
 **Pages.** Each page's queries are timed at the larger size, without HTTP. The figure is the best of six
 rounds' medians of 15.
@@ -25,7 +26,7 @@ import json
 import subprocess
 import sys
 from contextlib import closing
-from functools import partial
+from subprocess import PIPE
 
 import psycopg
 from confluent_kafka.admin import AdminClient, AlterConfigOpType, ConfigEntry, ConfigResource
@@ -35,6 +36,7 @@ from benchmarks.contenders import serving
 from benchmarks.contest import Contest, release_python, size
 from benchmarks.memory_dealer import MemoryDealer
 from benchmarks.rows import aim, number, report
+from benchmarks.storage_worker import WAITING
 from benchmarks.workload import TABLES, Workload
 from croupier.log.records import Topic, Write, partition_of
 from deploy.local_room.postgres import Postgres
@@ -67,11 +69,16 @@ def compare(measures, unit, figures, **limit):
     report(f"{measures}: {OURS} against {RELEASE}", result, aim(ours / theirs, **limit))
 
 
-def run(command):
-    """Its output, processor time and peak memory. A child of this process would inherit our own peak."""
-    output, _, used = subprocess.check_output([sys.executable, "-c", _MEASURING, *command]).rpartition(
-        b"used"
-    )
+def measured(command):
+    """Starts it by way of a small process, since a child of this one would inherit our own peak memory."""
+    return subprocess.Popen([sys.executable, "-c", _MEASURING, *command], bufsize=0, stdin=PIPE, stdout=PIPE)
+
+
+def finish(process):
+    """The rest of its output, its processor time and its peak memory."""
+    output, _, used = process.communicate()[0].rpartition(b"used")
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args[3:])
     return output, *map(float, used.split())
 
 
@@ -134,11 +141,25 @@ class Room:
         self.hands += sum(each.ends_hand for each in play)
         self._commands = commands
 
-    def work(self, name, job, *numbers, url=None):
-        arguments = job, self.location.data, url or self.urls[name], *numbers
-        command = [python(name), "-m", "benchmarks.storage_worker", *map(str, arguments)]
-        output, _, peak = run(command)
-        return json.loads(output) | {"megabytes": peak}
+    def _job(self, name, job, url, *numbers):
+        arguments = job, self.location.data, url, *numbers
+        return [python(name), "-m", "benchmarks.storage_worker", *map(str, arguments)]
+
+    def pages(self, name):
+        return json.loads(subprocess.check_output(self._job(name, "pages", self.urls[name], SAMPLES)))
+
+    def project(self, urls, batch_entries, end):
+        """Each contender's figures. Only one contender works at a time."""
+        workers = {
+            name: measured(self._job(name, "project", url, batch_entries, end)) for name, url in urls.items()
+        }
+        said = {name: worker.stdout.readline() for name, worker in workers.items()}
+        while waiting := [name for name in workers if said[name] == WAITING.encode()]:
+            for name in waiting:
+                workers[name].stdin.write(b"\n")
+                said[name] = workers[name].stdout.readline()
+        peaks = {name: finish(worker)[2] for name, worker in workers.items()}
+        return {name: json.loads(said[name]) | {"megabytes": peaks[name]} for name in workers}
 
     def database_bytes(self, name):
         """Of its tables and their indexes as they stand, dead rows included."""
@@ -152,14 +173,14 @@ class Room:
         """Its output, processor time and peak memory."""
         command = [python(name), "-m", "croupier", "export", "--player", f"{TABLES[0]}-p1"]
         command += ["--data", self.location.data, *(["--database", self.urls[name]] if name == OURS else [])]
-        return run(command)
+        return finish(measured(command))
 
 
 def measure_at(room, commands):
     """Returns each contender's bytes, and the export's seconds."""
     room.grow(commands)
     at = f"at {room.hands:,} hands"
-    live = {name: room.work(name, "project", LIVE_BATCH, room.entries) for name in NAMES}
+    live = room.project(room.urls, LIVE_BATCH, room.entries)
     for measures, unit, key, limit in (
         (f"the projector in batches of {LIVE_BATCH}", "entries/s", "entries_a_second", {"least": 0.9}),
         ("the projector's processor time", "µs an entry", "cpu_us", {}),
@@ -191,16 +212,16 @@ def postgres(bench):
         aim(ratio, most=1.2),
     )
 
-    rounds = [{name: room.work(name, "pages", SAMPLES) for name in NAMES} for _ in range(ROUNDS)]
-    for page in (each for each in rounds[0][OURS] if each != "megabytes"):
+    rounds = [{name: room.pages(name) for name in NAMES} for _ in range(ROUNDS)]
+    for page in rounds[0][OURS]:
         best = {name: min(each[name][page] for each in rounds) for name in NAMES}
         compare(f"the queries of {page}", "ms", best, most=1.1)
 
-    def catch_up(name):
-        figures = room.work(name, "project", FULL_BATCH, CATCH_UP_ENTRIES, url=server.new_database())
-        return figures["entries_a_second"]
-
-    contenders = {name: partial(catch_up, name) for name in NAMES}
+    databases = ({name: server.new_database() for name in NAMES} for _ in range(ROUNDS))
+    catch_ups = [room.project(urls, FULL_BATCH, CATCH_UP_ENTRIES) for urls in databases]
+    contenders = {
+        name: iter([each[name]["entries_a_second"] for each in catch_ups]).__next__ for name in NAMES
+    }
     contest = Contest(f"the projector in batches of {FULL_BATCH:,}", "entries/s", contenders, ROUNDS)
     contest.ratio(*NAMES, least=0.9)
 

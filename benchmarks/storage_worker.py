@@ -28,14 +28,23 @@ from croupier.views.queries.players import statistics, winnings
 from croupier.views.queries.tables import fold_table, lobby, state_of
 from croupier.views.store.database import Database
 
+WAITING = "waiting for a turn\n"
+_ENTRIES_A_TURN = 2_000
+
 
 def project(location, database, batch_entries, end):
-    """From the database's position to the offset `end`. Reading the log is not timed."""
+    """From the database's position to the offset `end`. Reading the log is not timed.
+
+    Before each turn it prints `WAITING`, and reads a line.
+    """
     projection, seconds, cpu_seconds, count = Projection(database), 0, 0, 0
     start = projection.next_offset(0)
     with closing(location.open(read_only=True)) as log:
         records = islice(log.read(Topic.EVENTS, {0: start}), end - start)
         while batch := list(islice(records, batch_entries)):
+            if count % _ENTRIES_A_TURN == 0:
+                print(WAITING, end="", flush=True)
+                input()
             began, cpu_began = time.perf_counter(), time.process_time()
             count += projection.apply(batch)
             seconds += time.perf_counter() - began
