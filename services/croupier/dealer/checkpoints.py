@@ -35,7 +35,7 @@ FORMAT = 3
 In format 2 an id's row has the time when it was received. In format 1 a line is a name and a snapshot.
 """
 MARKER_KEY = b"marker"
-CHECKPOINT_BYTES = 500_000
+CHECKPOINT_BYTES = 1_000_000
 """The least that a partition writes in entries between checkpoints."""
 PART_BYTES = 600_000
 
