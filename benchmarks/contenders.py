@@ -1,7 +1,8 @@
 """The programs that answer a room's commands, each started on a fresh room with its tables open.
 
 - **The release** is 0.2.0, installed from git with its own constraints. `RELEASE_VENV=FOLDER` names an
-  environment that has it already, with its source in `FOLDER/source`.
+  environment that has it already, with its source in `FOLDER/source`. Its dealer's events topic is
+  uncompressed, as the release makes it, so only Croupier pays for compression.
 - **Quix with PokerKit** is what a user would build instead: an exactly-once Quix Streams application that
   commits every 100 ms. It stores each hand's deck and actions, and keeps PokerKit's state as a cache. It
   runs no timers, keeps no command ids, and seals and signs nothing.
@@ -17,9 +18,12 @@ from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
+from confluent_kafka.admin import AdminClient, AlterConfigOpType, ConfigEntry, ConfigResource
+
 from benchmarks.backend import Backend, embedded_ends, kafka_ends
 from benchmarks.contest import peer, release_python, size
 from benchmarks.workload import Workload, check_played
+from croupier.log.records import Topic
 from deploy.local_room.processes import start_dealer
 from deploy.local_room.rooms import flags
 
@@ -30,7 +34,16 @@ class Contender(NamedTuple):
     on_kafka: bool = True
 
 
+def _stop_compressing(room):
+    """As the release's `croupier topics` leaves the topic."""
+    unset = ConfigEntry("compression.type", None, incremental_operation=AlterConfigOpType.DELETE)
+    topic = ConfigResource("topic", room.topic(Topic.EVENTS), incremental_configs=[unset])
+    admin = AdminClient({"bootstrap.servers": room.kafka})
+    admin.incremental_alter_configs([topic])[topic].result()
+
+
 def _start_release(processes, room):
+    _stop_compressing(room)
     croupier, keys = [release_python(), "-m", "croupier"], processes.folder / "release-keys"
     if not keys.exists():
         subprocess.run([*croupier, "keys", "--keys", keys], check=True, stdout=subprocess.DEVNULL)

@@ -29,7 +29,6 @@ from contextlib import closing
 from subprocess import PIPE
 
 import psycopg
-from confluent_kafka.admin import AdminClient, AlterConfigOpType, ConfigEntry, ConfigResource
 
 from benchmarks.bench_room import PARTITIONS, Bench
 from benchmarks.contenders import serving
@@ -89,14 +88,6 @@ def events_bytes(room):
     return sum(partition["partition_size"] for topic in topics for partition in topic["partitions"])
 
 
-def stop_compressing(room):
-    """As the release's `croupier topics` leaves the topic."""
-    unset = ConfigEntry("compression.type", None, incremental_operation=AlterConfigOpType.DELETE)
-    topic = ConfigResource("topic", room.topic(Topic.EVENTS), incremental_configs=[unset])
-    admin = AdminClient({"bootstrap.servers": room.kafka})
-    admin.incremental_alter_configs([topic])[topic].result()
-
-
 def kafka(bench):
     for partitions in (PARTITIONS, ONE_DEALERS_SHARE):
         tables = [name for name in TABLES if partition_of(name.encode(), PARTITIONS) < partitions]
@@ -109,8 +100,6 @@ def kafka(bench):
 def growth_of_events(bench, name, tables):
     """The bytes for each command, and the entries in each batch."""
     with serving(bench, name, Workload(tables)) as (backend, room, _):
-        if name == RELEASE:
-            stop_compressing(room)
         backend.play(LOAD, 1)
         before, answered = events_bytes(room), len(backend.answers)
         backend.play(LOAD, SECONDS)
