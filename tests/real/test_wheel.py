@@ -63,7 +63,8 @@ def test_it_runs_the_demo_with_its_dashboard(installed, processes):
     port = free_port()
     demo = processes.start("demo", "--port", port, "--seconds", 120, program=[installed / "bin/croupier"])
     token = wait_until(lambda: re.search(r"#token=(\S+)\n", demo.output), explain=processes.output)[1]
-    assert wait_until(lambda: leaders(port, token), explain=processes.output)[0]["player"].endswith("-bot")
+    leader, *_ = wait_until(lambda: leaders(port, token), explain=processes.output)
+    assert re.fullmatch(r"[a-z]+-bot\d*", leader["player"])
     for path in ("", "main.js", "docs/"):
         assert httpx.get(f"http://127.0.0.1:{port}/{path}").status_code == 200
     assert demo.stop() == 0
